@@ -3,23 +3,26 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import optimize, special, stats
+from scipy import optimize, special
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import brier_score_loss
 
-from lib.measures.scores import FEWEST, Estimate, Proportion, share
+from lib.measures.scores import FEWEST, Estimate, Proportion, Z, share
 
 BINS = 5
 # A risk of 0 or 1 has no log-odds. This is under one vote in 300, so it changes no ranking.
 CLIP = 0.001
+# A slope that moves by more than this when CLIP is made a thousand times smaller describes CLIP, and not the model.
+_STEADY = 0.05
+_NOBODY = Proportion(0, 0)
 
 
-def _log_odds(risks: np.ndarray) -> np.ndarray:
-    return special.logit(risks.clip(CLIP, 1 - CLIP))
+def _log_odds(risks: np.ndarray, clip: float = CLIP) -> np.ndarray:
+    return special.logit(risks.clip(clip, 1 - clip))
 
 
 def _estimate(value: float, variance: float) -> Estimate:
-    margin = stats.norm.ppf(0.975) * np.sqrt(variance)
+    margin = Z * np.sqrt(variance)
     return Estimate(float(value), float(value - margin), float(value + margin))
 
 
@@ -34,9 +37,7 @@ def intercept(outcomes: np.ndarray, risks: np.ndarray) -> Estimate:
     return _estimate(value, 1 / (fitted * (1 - fitted)).sum())
 
 
-def slope(outcomes: np.ndarray, risks: np.ndarray) -> Estimate | None:
-    """None unless the two groups' risks overlap: otherwise the best slope is infinite."""
-    odds = _log_odds(risks)
+def _slope(outcomes: np.ndarray, odds: np.ndarray) -> Estimate | None:
     ill, well = odds[outcomes == 1], odds[outcomes == 0]
     if ill.min() >= well.max() or well.min() >= ill.max():
         return None
@@ -44,6 +45,26 @@ def slope(outcomes: np.ndarray, risks: np.ndarray) -> Estimate | None:
     fitted = model.predict_proba(odds[:, None])[:, 1]
     design = np.column_stack([np.ones(len(odds)), odds])
     return _estimate(model.coef_[0, 0], np.linalg.pinv(design.T * (fitted * (1 - fitted)) @ design)[1, 1])
+
+
+def _is_certain(risks: np.ndarray) -> np.ndarray:
+    return (risks < CLIP) | (risks > 1 - CLIP)
+
+
+def slope(outcomes: np.ndarray, risks: np.ndarray) -> Estimate | None:
+    """None if the two groups' risks do not overlap, which makes it infinite, or if it depends on the clipping."""
+    estimate = _slope(outcomes, _log_odds(risks))
+    if estimate and _is_certain(risks).any():
+        other = _slope(outcomes, _log_odds(risks, CLIP / 1000))
+        if other is None or abs(other.value - estimate.value) > _STEADY:
+            return None
+    return estimate
+
+
+def brier_change(outcomes: np.ndarray, before: np.ndarray, after: np.ndarray) -> Estimate:
+    """Paired, patient by patient. Below zero is an improvement."""
+    changes = (after - outcomes) ** 2 - (before - outcomes) ** 2
+    return _estimate(changes.mean(), changes.var(ddof=1) / len(changes))
 
 
 @dataclass(frozen=True)
@@ -54,13 +75,17 @@ class Bin:
 
 @dataclass(frozen=True)
 class Calibration:
-    """`intercept` and `slope` are None where there are too few patients to tell."""
+    """`intercept` and `slope` are None where there are too few patients to tell; `slope` has further reasons.
+
+    `wrongly_certain` counts the mistakes among patients given a risk of 0% or 100%.
+    """
 
     bins: tuple[Bin, ...]
     overall: Bin
     brier: float
     intercept: Estimate | None
     slope: Estimate | None
+    wrongly_certain: Proportion = _NOBODY
 
     @property
     def brier_of_guessing(self) -> float:
@@ -69,15 +94,19 @@ class Calibration:
 
     @property
     def level(self) -> str:
-        observed = self.overall.observed
-        predicted = self.overall.predicted
-        return "low" if predicted < observed.low else "high" if predicted > observed.high else "fits"
+        """By the intercept's interval; without one, by the observed rate's."""
+        if self.intercept:
+            side = self.intercept.against(0, ".2f")
+        else:
+            observed = self.overall.observed
+            side = Estimate(observed.value, observed.low, observed.high).against(self.overall.predicted, ".0%")
+        return {1: "low", 0: "fits", -1: "high"}[side]
 
     @property
     def spread(self) -> str:
         if self.slope is None:
-            return "unknown"
-        return "extreme" if self.slope.high < 1 else "timid" if self.slope.low > 1 else "fits"
+            return "certain" if self.intercept and self.wrongly_certain.total else "unknown"
+        return {1: "timid", 0: "fits", -1: "extreme"}[self.slope.against(1, ".2f")]
 
 
 def calibration(outcomes: np.ndarray, risks: np.ndarray) -> Calibration:
@@ -86,9 +115,10 @@ def calibration(outcomes: np.ndarray, risks: np.ndarray) -> Calibration:
     bins = (Bin(float(risks[groups == group].mean()), share(outcomes[groups == group])) for group in np.unique(groups))
     enough = np.bincount(outcomes, minlength=2).min() >= FEWEST
     return Calibration(
-        tuple(bins),
-        Bin(float(risks.mean()), share(outcomes)),
-        float(brier_score_loss(outcomes, risks, labels=[0, 1])),
-        intercept(outcomes, risks) if enough else None,
-        slope(outcomes, risks) if enough else None,
+        bins=tuple(bins),
+        overall=Bin(float(risks.mean()), share(outcomes)),
+        brier=float(brier_score_loss(outcomes, risks, labels=[0, 1])),
+        intercept=intercept(outcomes, risks) if enough else None,
+        slope=slope(outcomes, risks) if enough else None,
+        wrongly_certain=share(((risks > 0.5) != outcomes)[_is_certain(risks)]),
     )

@@ -1,14 +1,20 @@
 """The two-by-two table and what follows from it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from statistics import NormalDist
 
 import numpy as np
 import scipy
 
+from lib.measures.printing import compare
+
 # With fewer patients than this in a group, a page says "too few to tell".
 FEWEST = 10
+# A 95% interval reaches this many standard errors each way.
+Z = NormalDist().inv_cdf(0.975)
 
 
 @lru_cache(maxsize=4096)
@@ -28,6 +34,12 @@ class Estimate:
     value: float
     low: float
     high: float
+
+    def against(self, reference: float, style: str) -> int:
+        """1 if the interval, as printed, lies wholly above `reference`; -1 if wholly below; otherwise 0."""
+        if compare(self.low, reference, style) > 0:
+            return 1
+        return -1 if compare(self.high, reference, style) < 0 else 0
 
 
 @dataclass(frozen=True)
@@ -61,6 +73,18 @@ class Proportion:
 
 def share(flags: np.ndarray) -> Proportion:
     return Proportion(int(flags.sum()), len(flags))
+
+
+def pooled(parts: Sequence[Proportion]) -> Proportion:
+    return Proportion(sum(part.count for part in parts), sum(part.total for part in parts))
+
+
+def difference(first: Proportion, second: Proportion) -> Estimate:
+    """In percentage points, between two separate groups. Newcombe's interval, built from the two Wilson intervals."""
+    gap = first.value - second.value
+    below = math.hypot(first.value - first.low, second.high - second.value)
+    above = math.hypot(first.high - first.value, second.value - second.low)
+    return Estimate(100 * gap, 100 * (gap - below), 100 * (gap + above))
 
 
 @dataclass(frozen=True)
