@@ -68,7 +68,7 @@ async def attend(server: Server, code: str, seed: int, until: float, roaming: bo
             elif roll < 0.1:
                 await person.open(page)
             else:
-                await person.move(f"predict_{person.page}" if roll < 0.2 else MAIN_CONTROL[person.page])
+                await person.move("predict_" if roll < 0.2 else MAIN_CONTROL[person.page])
             seconds.append(person.view.seconds)
         return seconds
 

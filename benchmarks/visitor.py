@@ -12,18 +12,10 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import ClientConnection, connect
 
+from lib.course.outline import DECLARED
+
 # The start of each lesson's main widget's key.
-MAIN_CONTROL = {
-    "tree": "depth",
-    "splits": "cut",
-    "overfitting": "depth",
-    "forest": "trees",
-    "importance": "method",
-    "leakage": "pills",
-    "thresholds": "threshold",
-    "validation": "reveal",
-    "appraise": "cohort",
-}
+MAIN_CONTROL = {name: lesson.main_control for name, lesson in DECLARED.items()}
 
 
 @dataclass

@@ -5,7 +5,7 @@ import streamlit as st
 
 from lib.charts import appraise as charts
 from lib.course.appraisal import ANSWERS, LESSON_OF, OUR_ANSWERS
-from lib.experiments import thresholds
+from lib.experiments import forest, thresholds, validation
 from lib.measures import reported
 from lib.measures.decisions import Clinic
 from lib.ui import cached, controls, lesson, state
@@ -59,24 +59,35 @@ def numbers() -> None:
             controls.typed(st.number_input, box, text(f"box.{box}"), **limits)
     controls.slider(PREVALENCE, suffix="%")
     try:
-        st.html(charts.numbers(text, paper_numbers()))
+        clinic = paper_numbers()
     except reported.TableError as error:
         st.info(text(f"problem.{error.cause}", **error.values))
+    else:
+        st.html(charts.numbers(text, clinic))
+        counts = {name.upper(): count for name, count in asdict(clinic.scores).items()}
+        lesson.reproduce("numbers", PREVALENCE=clinic.prevalence, **counts)
     offer_card()
 
 
 def example() -> None:
-    split = cached.split()
-    forest = cached.slow(thresholds.predictions, split, "forest")
-    facts = {"train": split.train, "predictors": len(split.train.features), "tested": len(split.test)}
-    notes = {item: text(f"{item}.ours", prevalence=cached.cleveland().prevalence, **facts) for item in LESSON_OF}
-    st.markdown(text("example.intro", auc=forest.auc))
-    st.html(charts.answer_table(text, OUR_ANSWERS, notes))
-    lesson.scorecard(forest.scores[50])
+    split, cohort, seed = cached.split(), cached.cleveland(), state.SEED.value
+    ours = cached.slow(thresholds.predictions, split, "forest")
+    facts = {
+        "prevalence": cohort.prevalence,
+        "train": split.train,
+        "predictors": len(cohort.features),
+        "tested": len(split.test),
+        "women": validation.Result(split.test, ours.risks).by_sex["women"].patients.events,
+        "away": cached.slow(validation.journey, cached.tables(), seed, "all").found_away,
+        "lead": cached.slow(forest.comparison, cohort, seed).lead("logistic", "auc"),
+    }
+    st.markdown(text("example.intro", auc=ours.auc))
+    lesson.define("disease")
+    st.html(charts.answer_table(text, OUR_ANSWERS, {item: text(f"{item}.ours", **facts) for item in LESSON_OF}))
+    lesson.scorecard(ours.scores[50])
     st.markdown(text("example.verdict"))
+    lesson.reproduce("example")
 
 
 lesson.tabs(questions, numbers, example)
-paper = numbers_if_any()
-counts = {name.upper(): count for name, count in asdict(paper.scores).items()} if paper else {}
-lesson.close(PREVALENCE=PREVALENCE.value / 100, **counts)
+lesson.close()

@@ -8,7 +8,8 @@ from lib.charts import wording
 from lib.cohorts import files, patients
 from lib.cohorts.columns import HEART_DISEASE, HEART_FAILURE
 from lib.cohorts.tables import to_csv
-from lib.ui import cached, controls, lesson
+from lib.takehome import roster
+from lib.ui import cached, controls, lesson, state
 from lib.ui.state import Setting
 
 COHORT = Setting("cohort", files.NAMES, "heart_disease")
@@ -38,7 +39,9 @@ def columns() -> None:
         cohort, dictionary = (
             (cached.cleveland(), HEART_DISEASE) if name == COHORT.default else (cached.heart_failure(), HEART_FAILURE)
         )
-        feature = controls.menu(Setting("column", cohort.features, "age"), partial(wording.name, text), scope=name)
+        feature = controls.menu(
+            Setting("column", cohort.features, cohort.features[0]), partial(wording.name, text), scope=name
+        )
     with picture:
         lesson.figure(charts.distribution, cohort, feature)
     if name == "heart_failure":
@@ -58,6 +61,13 @@ def download() -> None:
             )
         lesson.download(text("get.notebook"), "tree_rounds.ipynb", partial(takehome.notebook, text, tables))
     st.markdown(text("get.about"))
+    st.markdown(text("get.by_hand"))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        with st.container(width=200):
+            seed = controls.number(state.SEED)
+        for name in files.NAMES:
+            label = text("get.roster", name=text(f"cohort.{name}"))
+            lesson.download(label, f"{name}_seed_{seed}.csv", partial(roster.as_csv, tables, name, seed))
     say_if_rounded()
     st.markdown(text("sources"), anchors=False)
 

@@ -8,7 +8,6 @@ from lib.ui.state import Setting
 
 SIZE = Setting("trees", forest.TREE_COUNTS, TREES)
 TREE = Setting("tree", range(1, TREES + 1), 1)
-FEATURES = Setting("features", forest.FEATURE_CHOICES, 3)
 CLONES = controls.switch("clones")
 MEASURE = Setting("measure", ("accuracy", "auc"), "accuracy")
 
@@ -29,9 +28,12 @@ def panel() -> None:
         result = cached.slow(forest.panel, split)
         lesson.figure(charts.out_of_bag_curve, result, follows=SIZE)
     scores = result.scores(trees)
-    right = scores.out_of_bag.accuracy
-    reading.markdown(text(f"reading.{result.regime(trees)}", trees=trees, right=right, patients=len(split.train)))
+    right, settled = scores.out_of_bag.accuracy, {"settled": forest.SETTLED, "span": result.settled_range}
+    reading.markdown(
+        text(f"reading.{result.regime(trees)}", trees=trees, right=right, patients=len(split.train), **settled)
+    )
     lesson.scoreboard({text(f"scored.{who}"): getattr(scores, who) for who in ("train", "out_of_bag", "test")}, "three")
+    lesson.reproduce("panel", TREES=trees)
 
 
 def votes() -> None:
@@ -45,6 +47,11 @@ def votes() -> None:
     truth = text("ballot.had_disease" if ballot.has_disease else "ballot.had_none")
     reading.markdown(text("ballot.reading", truth=truth, everyone=ballot.everyone, strangers=ballot.strangers))
     lesson.scorecard(result.out_of_bag[-1], "out_of_bag")
+    lesson.reproduce("votes", PATIENT=patient)
+
+
+def typical_spans(result: instability.Refits) -> dict[str, float]:
+    return {model: 100 * result.typical_span(model) for model in result.risks}
 
 
 def refits() -> None:
@@ -55,9 +62,10 @@ def refits() -> None:
     with picture:
         lesson.figure(charts.refit_risks, result, patient)
     spans = {model: result.span(model, patient) for model in result.risks}
-    usual = {model: 100 * result.typical_span(model) for model in result.risks}
+    usual = typical_spans(result)
     reading.markdown(text("refits.reading", refits=instability.REFITS, trees=FEWER_TREES, spans=spans, usual=usual))
     lesson.scoreboard({text(f"model.{model}"): result.first_scores(model) for model in result.risks}, "refit")
+    lesson.reproduce("refits", PATIENT=patient)
 
 
 def patient() -> None:
@@ -74,32 +82,39 @@ def sample() -> None:
     left_out, expected = result.left_out(tree), result.expected_left_out
     reading.markdown(text("sample.reading", left_out=left_out, repeated=result.repeated(tree), expected=expected))
     lesson.scorecard(result.out_of_bag[-1], "out_of_bag")
+    lesson.reproduce("sample", TREE=tree)
 
 
 def features() -> None:
     side, picture, reading = lesson.stage()
     with side:
-        chosen = controls.slider(FEATURES)
+        chosen = controls.slider(
+            Setting("features", forest.feature_choices(split.train), forest.usual_features(split.train))
+        )
     with picture:
         result = cached.slow(forest.diversity, split)
         lesson.figure(charts.agreement, result, chosen)
     trees = result.panels[chosen]
     scores = trees.scores(TREES).test
     together = scores.accuracy.value
-    reading.markdown(text("features.reading", agreement=trees.agreement, lone=trees.lone_accuracy, together=together))
+    offer = text("features.all") if chosen == len(split.train.features) else text("features.some", offered=chosen)
+    effect = text("features.reading", agreement=trees.agreement, lone=trees.lone_accuracy, together=together)
+    reading.markdown(f"{offer}\n\n{effect}")
     lesson.scorecard(scores)
+    lesson.reproduce("features", OFFERED=chosen)
 
 
 def errors() -> None:
     side, picture, reading = lesson.stage()
     with side:
-        kind = "clones" if controls.toggle(CLONES) else "different"
+        clones = controls.toggle(CLONES)
     with picture:
-        result = cached.quick(forest.errors, cached.slow(forest.panel, split), kind == "clones")
+        result = cached.quick(forest.errors, cached.slow(forest.panel, split), clones)
         lesson.figure(charts.error_grid, result)
-    typical, vote = result.typical_errors, result.vote_errors
+    kind, typical, vote = "clones" if clones else result.regime, result.typical_errors, result.vote_errors
     reading.markdown(text(f"errors.{kind}", trees=forest.GRID_TREES, typical=typical, vote=vote))
     lesson.scoreboard({text("errors.first"): result.lone, text("errors.vote"): result.together})
+    lesson.reproduce("errors", CLONES=clones)
 
 
 def variety() -> None:
@@ -113,14 +128,17 @@ def contest() -> None:
     with picture:
         result = cached.slow(forest.comparison, cached.cleveland(), state.SEED.value)
         lesson.figure(charts.contest, result, measure)
-    verdicts = (
-        text(f"contest.{result.verdict(rival)}", rival=text(f"model.{rival}"), lead=lead)
-        for rival, lead in result.leads.items()
-    )
-    reading.markdown("\n\n".join([text("contest.intro"), *verdicts]))
+    lines = [text(f"contest.intro.{measure}")]
+    for rival in result.leads:
+        lead = text(f"contest.lead.{measure}", lead=result.lead(rival, measure))
+        lines.append(text(f"contest.{result.verdict(rival, measure)}", rival=text(f"rival.{rival}"), lead=lead))
+    reading.markdown("\n\n".join(lines))
     lesson.scoreboard({text(f"model.{name}"): model.scores for name, model in result.models.items()}, "folds")
-    st.markdown(text("contest.table"))
+    again = cached.slow(instability.refits, split)
+    crossing = {model: again.crossing(model) for model in again.risks}
+    st.markdown(text("trade_offs", refits=instability.REFITS, usual=typical_spans(again), crossing=crossing))
+    lesson.reproduce("contest", MEASURE=measure)
 
 
 lesson.tabs(panel, patient, variety, contest)
-lesson.close(TREES=SIZE.value)
+lesson.close()

@@ -13,6 +13,7 @@ with st.container(key="start"):
     lesson.link(outline.SHORT_ROUTE[0], text("start"))
 lesson.block(flowchart.flowchart, root, frozenset(), frozenset(), True)
 st.caption(text("picture", scores=root.scores))
+lesson.define("disease", "fluoroscopy")
 st.markdown(text("outcomes"), anchors=False)
 
 short, full = st.columns(2, gap="medium")
@@ -24,7 +25,9 @@ with short:
             lesson.link(page, text.of(page)("title"))
 with full:
     lesson.heading(text("full.title"))
-    st.markdown(text("full.about"))
+    st.markdown(
+        text("full.about", lessons=len(outline.LESSONS), minutes=len(outline.LESSONS) * outline.MINUTES_A_LESSON)
+    )
     with st.container(gap="xsmall"):
         for number, page in enumerate(outline.LESSONS, start=1):
             title, done = text("numbered", number=number, title=text(f"page.{page}")), progress.checks_done(page)
@@ -37,4 +40,4 @@ with st.container(gap="xsmall"):
         lesson.link("quiz", text(f"marked.{form}", marks=marks) if marks else text(f"more.{form}"), tab=form)
     lesson.link("workshop", text("more.workshop"))
     lesson.link("own_data", text("more.own_data"))
-st.caption(f"{text('kept')} {text('standing')} {text('not_advice')}")
+st.caption(text.sentences([text("kept"), text("standing"), text("not_advice")]))

@@ -2,7 +2,6 @@ import streamlit as st
 
 from lib.charts import importance as charts
 from lib.charts import wording
-from lib.cohorts.columns import PREDICTORS
 from lib.experiments import importance
 from lib.experiments.importance import NOISE, ORIGINAL
 from lib.ui import cached, controls, lesson, state
@@ -29,8 +28,10 @@ def plant() -> None:
         reading.markdown(text("reading.fooled" if beaten else "reading.last", beaten=beaten, **place))
     else:
         verdict = "zero" if result.is_near_zero(NOISE) else "fluke"
-        reading.markdown(text(f"shuffled.{verdict}", drop=result.permutation[NOISE], folds=result.fold_range(NOISE)))
+        drop, folds = result.permutation[NOISE], result.fold_range(NOISE)
+        reading.markdown(text(f"shuffled.{verdict}", drop=drop, folds=folds, alike=result.negligible))
     lesson.scorecard(result.validation.scores, "folds")
+    lesson.reproduce("plant", METHODS=[method])
 
 
 def values() -> None:
@@ -43,6 +44,7 @@ def values() -> None:
     rank, total = result.rank(NOISE), len(result.features)
     reading.markdown(text("levels.reading", levels=levels, share=result.impurity[NOISE], rank=rank, total=total))
     lesson.scorecard(result.validation.scores, "folds")
+    lesson.reproduce("plant", LEVELS=levels, METHODS=["impurity"])
 
 
 def twins() -> None:
@@ -51,15 +53,22 @@ def twins() -> None:
         copies = controls.radio(COPIES, str)
     with picture:
         alone, result = (cached.slow(importance.with_copies, cohort, seed, number) for number in (0, copies))
-        lesson.figure(charts.ranking, result, "permutation", (ORIGINAL, *result.features[len(PREDICTORS) :]))
+        lesson.figure(charts.ranking, result, "permutation", (ORIGINAL, *result.features[len(cohort.features) :]))
     before, now, verdict = alone.permutation[ORIGINAL], result.permutation[ORIGINAL], importance.masking(alone, result)
     reading.markdown(text(f"twins.{verdict}", alone=before, now=now, joint=result.joint_drop))
     lesson.scorecard(result.validation.scores, "folds")
+    lesson.reproduce("twins", COPIES=copies)
 
 
 def writing() -> None:
-    st.markdown(text("writing"))
+    result = cached.slow(importance.with_noise, cohort, seed, LEVELS.default)
+    top, idle = result.findings[0], result.idlest
+    names = {"top": wording.name(text, top), "idle": wording.name(text, idle)}
+    st.markdown(text("writing", top_drop=result.permutation[top], idle_drop=result.permutation[idle], **names))
+    lesson.figure(charts.ranking, result, "permutation", (top, idle))
+    lesson.scorecard(result.validation.scores, "folds")
+    lesson.reproduce("plant", METHODS=["permutation"])
 
 
 lesson.tabs(plant, values, twins, writing)
-lesson.close(LEVELS=LEVELS.value)
+lesson.close()

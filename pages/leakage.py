@@ -2,13 +2,11 @@ import streamlit as st
 
 from lib.charts import leakage as charts
 from lib.charts import scorecards, wording
-from lib.cohorts.columns import FAILURE_PREDICTORS
 from lib.course import questions
 from lib.experiments import leak_lab, leakage
 from lib.ui import asking, cached, controls, lesson, state
 from lib.ui.state import Setting
 
-KNOWN = {name: controls.switch(name, default=True) for name in FAILURE_PREDICTORS}
 TRIAL = Setting("trial", list(leak_lab.TRIALS), "duplicates")
 
 text = lesson.open("leakage")
@@ -32,13 +30,14 @@ def score(results: dict[str, leakage.Prognosis]) -> None:
 def too_good() -> None:
     side, picture, reading = lesson.stage()
     with side:
-        known = controls.pills(text("control.known"), KNOWN, lambda name: wording.name(text, name))
+        switches = {name: controls.switch(name, default=True) for name in cohort.features}
+        known = controls.pills(text("control.known"), switches, lambda name: wording.name(text, name))
     if not known:
         picture.markdown(text("reading.nothing"))
         return
-    chosen = {FAILURE_PREDICTORS: "all", leakage.ON_ADMISSION: "without"}.get(known, "yours")
+    chosen = {cohort.features: "all", leakage.ON_ADMISSION: "without"}.get(known, "yours")
     with picture:
-        results = models({"all": FAILURE_PREDICTORS, chosen: known})
+        results = models({"all": cohort.features, chosen: known})
         lesson.figure(charts.roc_curves, tuple(results.items()))
     model = results[chosen]
     reading.markdown(text("reading.leaks" if model.leaks else "reading.honest", auc=model.validation.auc))
@@ -47,6 +46,7 @@ def too_good() -> None:
     side.markdown(text("reliance.reading", top=wording.name(text, model.top)))
     with picture:
         lesson.figure(charts.reliance, model)
+    lesson.reproduce("too_good", KNOWN=list(known))
 
 
 def why() -> None:
@@ -56,12 +56,13 @@ def why() -> None:
     with picture:
         lesson.figure(charts.follow_up, cohort)
     st.markdown(text("why.censoring", early=days.censored_early, horizon=leakage.HORIZON_DAYS))
-    results = models({"with": FAILURE_PREDICTORS, "without": leakage.ON_ADMISSION})
+    results = models({"with": cohort.features, "without": leakage.ON_ADMISSION})
     side, picture, _ = lesson.stage("compare")
     side.markdown(text("why.compare", leaky=results["with"].validation.auc, honest=results["without"].validation.auc))
     with picture:
         lesson.figure(charts.roc_curves, tuple(results.items()))
     score(results)
+    lesson.reproduce("why")
 
 
 def lab() -> None:
@@ -73,13 +74,15 @@ def lab() -> None:
         st.markdown(text(f"story.{name}", settings=len(leak_lab.TUNING_GRID), **sizes))
         result = cached.slow(leak_lab.TRIALS[name], cached.tables(), seed)
         lesson.figure(charts.trial, result)
-    reading.markdown(text(f"lab.{result.regime}"))
+    claims = text(f"claims.{result.measure}", wrong=result.wrong.value, right=result.right.value)
+    reading.markdown(text(f"lab.{result.regime}", claims=claims))
     ways = ((text("way.wrong"), result.wrong.scores), (text("way.right"), result.right.scores))
     who = text("who.copies" if name in ("duplicates", "oversampling") else "who.lab")
     # The outcome here is not always death, so the table takes the data page's neutral words.
     st.html(cached.drawing(scorecards.scoreboard, text.of("data"), ways, who))
     if name == "oversampling":
         say_if_rounded()
+    lesson.reproduce(name)
 
 
 def judge() -> None:
@@ -89,4 +92,4 @@ def judge() -> None:
 
 
 lesson.tabs(too_good, why, lab, judge)
-lesson.close(KNOWN=[name for name, switch in KNOWN.items() if switch.value] or list(leakage.ON_ADMISSION))
+lesson.close()

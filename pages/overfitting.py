@@ -26,6 +26,7 @@ def depth() -> None:
     point = sweep.at(chosen)
     reading.markdown(text(f"reading.{sweep.regime(point)}", point=point, best=sweep.best))
     lesson.scorecard(point.scores)
+    lesson.reproduce("depth")
 
 
 def boundary() -> None:
@@ -36,8 +37,11 @@ def boundary() -> None:
     with picture:
         lesson.figure(charts.decision_map, maps, shown, follows=DEPTH)
     result = maps[DEPTH.options.index(chosen)]
-    reading.markdown(text(f"map.{result.regime}", train=result.train_scores.accuracy, test=result.test_scores.accuracy))
+    verdict = text(f"map.{result.regime}", train=result.train_scores.accuracy, test=result.test_scores.accuracy)
+    slivers = text("slivers.some", count=result.slivers) if result.slivers else text("slivers.none")
+    reading.markdown(f"{verdict}\n\n{slivers}")
     lesson.scorecard(result.test_scores)
+    lesson.reproduce("boundary")
 
 
 def brakes() -> None:
@@ -53,6 +57,7 @@ def brakes() -> None:
     reading.markdown(text(f"reading.{sweep.regime(point)}", point=point, best=sweep.best))
     st.markdown(text(f"about.{brake}", full=sweep.points[0].leaves, best=sweep.best))
     lesson.scorecard(point.scores)
+    lesson.reproduce("brakes", BRAKE=overfitting.OPTIONS[brake], SETTING=point.setting)
 
 
 def splits() -> None:
@@ -67,7 +72,9 @@ def splits() -> None:
     with picture:
         lesson.figure(charts.root_tally, result)
     tickets = {"yours": own, "luckiest": result.best, "unluckiest": result.worst}
-    lesson.scoreboard({text(f"ticket.{name}"): ticket.scores for name, ticket in tickets.items()})
+    total = len(result.tickets)
+    lesson.scoreboard({text(f"ticket.{name}", splits=total): ticket.scores for name, ticket in tickets.items()})
+    lesson.reproduce("splits")
 
 
 def swap() -> None:
@@ -80,6 +87,7 @@ def swap() -> None:
     with st.expander(text("swap.before")):
         lesson.block(flowchart.flowchart, result.before.root)
     lesson.scoreboard({text("swap.before"): result.before.test_scores, text("swap.after"): result.after.test_scores})
+    lesson.reproduce("swap", SWAPPED=patients, DRAW=DRAW.value)
 
 
 def lottery() -> None:

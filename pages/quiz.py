@@ -28,11 +28,12 @@ def sit(form: str) -> None:
 def review(form: str) -> None:
     marks = {name: questions.marks(name, progress.answers) for name in questions.FORMS}
     st.markdown(text("compared", **marks) if all(marks.values()) else text(f"result.{form}", marks=marks[form]))
-    for topic, question in zip(questions.TOPICS, questions.select(form), strict=True):
+    for asked in questions.select(form):
+        question = questions.as_answered(asked, progress.answers) or asked
         option = progress.answers[question.name]
         verdict = "right" if option == question.right else "wrong"
         with st.container(gap="xsmall"):
-            with st.expander(text(f"review.{verdict}", topic=text(f"topic.{topic}"))):
+            with st.expander(text(f"review.{verdict}", topic=text(f"topic.{question.topic}"))):
                 st.markdown(asking.recap(question, option))
                 if verdict == "wrong":
                     st.markdown(text("answer", option=wording(f"{question.name}.option{question.right}")))
@@ -61,4 +62,4 @@ def start_again() -> None:
 lesson.tabs(before, after)
 with st.popover(text("erase.title"), type="tertiary"):
     st.button(text("erase.confirm"), on_click=start_again)
-st.caption(f"{text('caveat')} {text('not_advice')}")
+st.caption(text.sentences([text("caveat"), text("not_advice")]))

@@ -2,14 +2,12 @@ import streamlit as st
 
 from lib.charts import flowchart, wording
 from lib.charts import splits as charts
-from lib.cohorts.columns import COLUMNS, PREDICTORS
 from lib.experiments import cuts, growth, quirks
 from lib.measures.impurity import entropy, gini
 from lib.measures.scores import Proportion
 from lib.ui import cached, controls, lesson, state
 from lib.ui.state import Setting
 
-FEATURE = Setting("feature", PREDICTORS, "thalach")
 REVEAL = controls.switch("reveal")
 ILL, WELL = Setting("ill", range(101), 25), Setting("well", range(101), 25)
 
@@ -20,19 +18,24 @@ search = cached.quick(cuts.search, split.train)
 
 def be_the_tree() -> None:
     def position(at: float) -> str:
-        return f"{at:g}" if COLUMNS[feature].codes else wording.value(text, feature, at)
+        column = split.train.about(feature)
+        return f"{at:g}" if column.codes else wording.value(text, column, at)
 
     side, picture, reading = lesson.stage()
     with side:
-        feature = controls.menu(FEATURE, lambda name: wording.name(text, name))
+        feature = controls.menu(
+            Setting("feature", split.train.features, "thalach"), lambda name: wording.name(text, name)
+        )
         setting = Setting("cut", list(search.cuts[feature]), search.opening_cut(feature))
         cut = search.cuts[feature][controls.slider(setting, position, scope=f"{feature}{state.SEED.value}")]
+        if len(setting.options) == 1:
+            st.caption(text("one_cut"))
     with picture:
         lesson.figure(charts.dot_plot, search, feature, follows=setting)
     reading.markdown(text("arithmetic", sides=cut.sides))
-    st.markdown(text(f"standing_of.{search.standing(cut)}", condition=wording.condition(text, cut.question)))
-    if controls.toggle(REVEAL):
-        best = wording.asked(text, search.best.question)
+    best = wording.asked(text, search.best.question)
+    st.markdown(text(f"standing_of.{search.standing(cut)}", condition=wording.condition(text, cut.question), best=best))
+    if revealed := controls.toggle(REVEAL):
         st.markdown(text("league.reading", question=best, gain=search.best.sides.gain, yours=cut.sides.gain))
         left, right = st.columns(2, gap="medium")
         with left:
@@ -40,6 +43,7 @@ def be_the_tree() -> None:
         with right:
             lesson.figure(charts.league, search, feature)
     lesson.scorecard(cut.scores, "cut")
+    lesson.reproduce("be_the_tree", FEATURE=feature, CUT=cut.question.cut, REVEAL=revealed)
 
 
 def impurity() -> None:
@@ -56,6 +60,7 @@ def impurity() -> None:
     first, second = (wording.asked(text, cut.question) for cut in (search.best, search.entropy_winner))
     verdict = "agree" if first == second else "differ"
     st.markdown(text(f"criteria.{verdict}", gini=first, entropy=second, same=search.criteria_agree))
+    lesson.reproduce("impurity", ILL=ill, WELL=well)
 
 
 def six() -> None:
@@ -63,6 +68,7 @@ def six() -> None:
     st.markdown(text("six.intro", before=small.best.sides.before))
     lesson.block(charts.six_patients, small)
     st.markdown(text("six.reading", cut=small.best.question.cut, sides=small.best.sides))
+    lesson.reproduce("six")
 
 
 def findings() -> None:
@@ -70,6 +76,7 @@ def findings() -> None:
     lesson.block(charts.yes_no_findings)
     winner = text(f"findings.{cuts.FIRST_FINDING}")
     st.markdown(text("findings.reading", pain=cuts.FINDINGS["chest_pain"], winner=winner, last=cuts.LAST_BRANCH))
+    lesson.reproduce("findings")
 
 
 def paper() -> None:
@@ -90,6 +97,7 @@ def steps() -> None:
     st.markdown(text("steps.reading", who=who, risk=step.node.risk, fate=fate))
     lesson.block(flowchart.flowchart, step.root, frozenset([step.node.path]), step.waiting, True)
     lesson.scorecard(step.root.scores, "train")
+    lesson.reproduce("steps", STEPS=setting.value)
 
 
 def units() -> None:
@@ -97,6 +105,7 @@ def units() -> None:
     st.markdown(text("units.rounding" if result.changed.count else "units.same", changed=result.changed))
     lesson.block(charts.unit_thresholds, result)
     lesson.scoreboard(dict(zip((text("units.mg"), text("units.mmol")), result.scores, strict=True)))
+    lesson.reproduce("units")
 
 
 def one_call() -> None:
@@ -104,8 +113,11 @@ def one_call() -> None:
         node, sides = fork
         st.markdown(text("one_call.found", sides=sides))
         lesson.block(flowchart.flowchart, node)
+        lesson.scorecard(cached.quick(growth.growth, split.train).root.scores, "whole")
     else:
-        st.markdown(text("one_call.absent", sides=cuts.LAST_BRANCH))
+        sides = cuts.LAST_BRANCH
+        st.markdown(text("one_call.absent", sides=sides))
+    lesson.reproduce("one_call", SIDES=[(side.count, side.total) for side in (sides.yes, sides.no)])
 
 
 def greedy() -> None:
@@ -118,6 +130,7 @@ def greedy() -> None:
             st.markdown(label)
             lesson.block(flowchart.flowchart, root)
     lesson.scoreboard({label: root.scores for label, root in trees.items()}, "train")
+    lesson.reproduce("greedy")
 
 
 def beyond() -> None:
@@ -127,6 +140,7 @@ def beyond() -> None:
     with picture:
         lesson.figure(charts.reach, result)
     lesson.scoreboard({text("reach.tree"): result.scores["tree"], text("model.logistic"): result.scores["logistic"]})
+    lesson.reproduce("beyond")
 
 
 def habits() -> None:
@@ -134,4 +148,4 @@ def habits() -> None:
 
 
 lesson.tabs(be_the_tree, paper, steps, habits)
-lesson.close(FEATURE=FEATURE.value)
+lesson.close()

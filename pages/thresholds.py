@@ -35,12 +35,13 @@ def threshold() -> None:
             notes.append(text("preset.unreachable", preset=text(f"preset.{name}")))
         elif preset == percent:
             notes.append(text(f"promise.{name}", promised=result.training[percent], scores=scores))
-    st.markdown(" ".join(notes))
+    st.markdown(text.sentences(notes))
     lesson.scorecard(scores)
     side, picture, _ = lesson.stage("roc")
     side.markdown(text("roc.reading", auc=result.auc))
     with picture:
         lesson.figure(charts.roc_point, result, MODEL.value, follows=THRESHOLD)
+    lesson.reproduce("threshold")
 
 
 def prevalence() -> None:
@@ -58,7 +59,8 @@ def prevalence() -> None:
     lesson.block(scorecards.predictive_values, clinic)
     st.markdown(text("clinic.assumption"))
     st.markdown(text(f"flattery.{clinic.flattery}", model=clinic.accuracy, nobody=clinic.accuracy_of_nobody_ill))
-    lesson.scorecard(clinic.scores)
+    lesson.scorecard(clinic.scores, "at", threshold=THRESHOLD.value)
+    lesson.reproduce("prevalence")
 
 
 def calibration() -> None:
@@ -69,12 +71,11 @@ def calibration() -> None:
     with picture:
         lesson.figure(forms.calibration_plot, fit, palette.MODELS[MODEL.value])
         lesson.figure(charts.risk_spread, result)
-    level = text(f"level.{fit.level}", overall=fit.overall, intercept=fit.intercept)
+    level, spread = forms.level_reading(text, fit), forms.spread_reading(text, fit)
     brier = text("brier", brier=fit.brier, guessing=fit.brier_of_guessing)
-    reading.markdown(
-        "\n\n".join([text("about_calibration"), level, text(f"spread.{fit.spread}", slope=fit.slope), brier])
-    )
-    lesson.scorecard(result.scores[THRESHOLD.value])
+    reading.markdown("\n\n".join([text("about_calibration"), level, spread, brier]))
+    lesson.scorecard(result.scores[THRESHOLD.value], "at", threshold=THRESHOLD.value)
+    lesson.reproduce("calibration")
 
 
 def benefit() -> None:
@@ -85,7 +86,9 @@ def benefit() -> None:
         lesson.figure(charts.decision_curve, result, MODEL.value, follows=THRESHOLD)
     gain = result.benefit(percent)
     reading.markdown(text("benefit.price", benefit=gain) + "\n\n" + text(f"best.{gain.regime}", benefit=gain))
+    st.markdown(text("benefit.whose", prevalence=cached.split().test.prevalence))
     lesson.scorecard(result.scores[percent])
+    lesson.reproduce("benefit")
 
 
 lesson.tabs(threshold, prevalence, calibration, benefit)

@@ -1,8 +1,9 @@
+from functools import partial
+
 import streamlit as st
 
 from lib.charts import flowchart, wording
 from lib.charts import tree as charts
-from lib.cohorts.columns import COLUMNS, PREDICTORS
 from lib.experiments import own_rule, tree
 from lib.ui import cached, controls, lesson
 from lib.ui.state import Setting
@@ -10,7 +11,7 @@ from lib.ui.state import Setting
 DEPTH = Setting("depth", range(1, 7), 3)
 VIEW = Setting("view", ("chart", "rules"), "chart")
 GROUP = Setting("group", ("all", "missed", "false_alarms", "own"), "all")
-REVEAL = controls.switch("reveal")
+REVEAL, PEEKED = controls.switch("reveal"), controls.switch("peeked")
 
 text = lesson.open("tree")
 split = cached.split()
@@ -21,20 +22,25 @@ def read() -> None:
         fitted = cached.quick(tree.fit, split, controls.slider(DEPTH))
         view = controls.radio(VIEW)
     lesson.block(flowchart.flowchart if view == "chart" else flowchart.written_rules, fitted.root)
-    st.markdown(text("reading", patients=len(split.train), leaves=len(fitted.root.leaves())))
+    reading = text(
+        "reading" if view == "chart" else "reading_rules", patients=len(split.train), leaves=len(fitted.root.leaves())
+    )
+    st.markdown(text.sentences([reading, text("odd_label")]) if "cp" in fitted.features else reading)
     lesson.scorecard(fitted.test_scores)
     side, picture, _ = lesson.stage()
     side.markdown(text("leaves.reading", leaf=fitted.smallest_leaf))
     with picture:
         lesson.figure(charts.leaf_certainty, fitted.root)
+    lesson.reproduce("read")
 
 
 def own_findings(fitted: tree.FittedTree) -> dict[str, float]:
     def ask(feature: str) -> float:
         setting = Setting(feature, *tree.possible_findings(cached.cleveland(), feature))
-        label = wording.axis_title(text, feature)
-        if COLUMNS[feature].codes:
-            return controls.menu(setting, lambda code: wording.value(text, feature, code), label=label)
+        column = split.train.about(feature)
+        label = wording.axis_title(text, column)
+        if column.codes:
+            return controls.menu(setting, lambda code: wording.value(text, column, code), label=label)
         return controls.slider(setting, label=label)
 
     return {feature: ask(feature) for feature in fitted.features}
@@ -51,15 +57,17 @@ def follow() -> None:
             chosen = Setting("patient", list(patients), next(iter(patients)))
             index = patients[controls.menu(chosen, lambda row: text("patient_row", row=row), scope=group)]
             findings, truth = fitted.test.findings(index), text(f"follow.{fitted.verdict(index)}")
-            lesson.block(charts.findings, tuple((name, findings[name]) for name in fitted.features))
+            lesson.block(charts.findings, tuple((split.test.about(name), findings[name]) for name in fitted.features))
         else:
             st.markdown(text("follow.none"))
+            lesson.reproduce("read")
             return
     route = fitted.root.route(findings)
     with picture:
         lesson.block(flowchart.flowchart, fitted.root, frozenset(node.path for node in route))
     path = text("and").join(wording.conditions(text, fitted.root.answers(route[-1].path)))
     picture.markdown(text("follow.reading", path=path, leaf=route[-1].risk, truth=truth))
+    lesson.reproduce("follow", FINDINGS={name: findings[name] for name in fitted.features})
     lesson.scorecard(fitted.test_scores)
 
 
@@ -72,40 +80,62 @@ def surprise() -> None:
     with picture:
         lesson.figure(charts.disease_by_chest_pain, counts)
     st.markdown(text("pain.accounts", fourth=counts.exercise_angina[4], first=counts.exercise_angina[1]))
+    lesson.reproduce("surprise")
     lesson.scorecard(fitted.test_scores)
 
 
-def ask_for_sign(number: int) -> own_rule.Sign | None:
-    finding = Setting(f"finding{number}", ("none", *PREDICTORS), "exang" if number == 1 else "none")
-    feature = controls.menu(finding, lambda name: wording.name(text, name), label=text("beat.sign", number=number))
+def ask_for_sign(number: int, locked: bool) -> own_rule.Sign | None:
+    finding = Setting(f"finding{number}", ("none", *split.train.features), "exang" if number == 1 else "none")
+    feature = controls.menu(
+        finding, partial(wording.name, text), label=text("beat.sign", number=number), disabled=locked
+    )
     if feature == "none":
         return None
-    options = own_rule.signs(feature)
+    options = own_rule.signs(split.train.about(feature))
     return controls.menu(
         Setting(f"sign{number}", options, options[0]),
         lambda sign: wording.condition(text, sign.question, sign.answer),
         label=text("beat.when"),
         scope=feature,
+        disabled=locked,
     )
+
+
+def unlock() -> None:
+    REVEAL.set(0)
+    PEEKED.set(1)
+
+
+def face_the_test(rule: list[own_rule.Sign], needed: int) -> None:
+    yours, trees = own_rule.rule_scores(split.test, rule, needed), cached.quick(tree.fit, split, 3).test_scores
+    lesson.scoreboard({text("beat.yours"): yours, text("model.tree"): trees})
+    st.markdown(text(f"contest.{own_rule.contest(yours, trees)}", yours=yours.accuracy, tree=trees.accuracy))
+    st.markdown(text("beat.peeking"))
 
 
 def beat() -> None:
     st.markdown(text("beat.intro"))
-    rule = []
+    locked, rule = bool(REVEAL.value), []
     for number, column in enumerate(st.columns(3), start=1):
         with column:
-            if sign := ask_for_sign(number):
+            if sign := ask_for_sign(number, locked):
                 rule.append(sign)
-    if not rule:
+    if rule:
+        counts = Setting("needed", range(1, len(rule) + 1), 1)
+        needed = controls.radio(counts, str, disabled=locked) if len(rule) > 1 else 1
+        lesson.scorecard(own_rule.rule_scores(split.train, rule, needed), "train")
+        signs = [(sign.question.feature, "<=" if sign.answer else ">", sign.question.cut) for sign in rule]
+        lesson.reproduce("beat", SIGNS=signs, NEEDED=needed, LOCKED=locked)
+    else:
         st.markdown(text("beat.empty"))
-        return
-    needed = controls.radio(Setting("needed", range(1, len(rule) + 1), 1), str) if len(rule) > 1 else 1
-    lesson.scorecard(own_rule.rule_scores(split.train, rule, needed), "train")
-    if controls.toggle(REVEAL):
-        yours, trees = own_rule.rule_scores(split.test, rule, needed), cached.quick(tree.fit, split, 3).test_scores
-        lesson.scoreboard({text("beat.yours"): yours, text("model.tree"): trees})
-        st.markdown(text(f"contest.{own_rule.contest(yours, trees)}", yours=yours.accuracy, tree=trees.accuracy))
-        st.markdown(text("beat.peeking"))
+    if locked:
+        st.button(text("beat.unlock"), on_click=unlock)
+    else:
+        st.button(text("control.reveal"), type="primary", disabled=not rule, on_click=REVEAL.set, args=(1,))
+    if PEEKED.value:
+        st.markdown(text("beat.peeked"))
+    if locked and rule:
+        face_the_test(rule, needed)
 
 
 lesson.tabs(read, follow, surprise, beat)

@@ -2,13 +2,14 @@ import streamlit as st
 
 from lib.charts import forms, palette
 from lib.charts import validation as charts
+from lib.cohorts.columns import PREDICTOR_SETS
 from lib.experiments import validation
-from lib.experiments.validation import AWAY, HOME, SIZES
+from lib.experiments.validation import AWAY, HOME
 from lib.ui import cached, controls, lesson, state
 from lib.ui.state import Setting
 
 REVEAL, CORRECT = controls.switch("reveal"), controls.switch("correct")
-PREDICTORS = Setting("predictors", list(validation.PREDICTOR_SETS), "shared")
+PREDICTORS = Setting("predictors", list(PREDICTOR_SETS), "shared")
 MEASURE = Setting("measure", ("sensitivity", "specificity", "auc"), "sensitivity")
 SITE = Setting("site", AWAY, "switzerland")
 PLACE = Setting("place", (HOME, *AWAY), HOME)
@@ -21,6 +22,10 @@ def journey() -> validation.Journey:
     return cached.slow(validation.journey, cached.tables(), seed, PREDICTORS.value)
 
 
+def choose_predictors() -> str:
+    return controls.radio(PREDICTORS, lambda name: text(f"predictors.{name}", count=len(PREDICTOR_SETS[name])))
+
+
 def report(results: dict[str, validation.Result], who: str) -> None:
     lesson.scoreboard({label: result.scores for label, result in results.items()}, who)
     lesson.block(charts.ranking_and_level, tuple(results.items()))
@@ -29,14 +34,18 @@ def report(results: dict[str, validation.Result], who: str) -> None:
 def travel() -> None:
     side, picture, reading = lesson.stage()
     with side:
-        revealed, predictors = controls.toggle(REVEAL), controls.radio(PREDICTORS)
+        revealed, predictors = controls.toggle(REVEAL), choose_predictors()
     with picture:
         result, measure = journey(), controls.radio(MEASURE, text)
         lesson.figure(charts.by_hospital, result, measure, revealed)
     shown = predictors if revealed else "hidden"
-    reading.markdown(text(f"reading.{shown}", home=result.found_at_home, away=result.found_away))
+    mix = cached.quick(validation.hospitals, cached.tables())
+    missing = {name: mix.missing_away(name) for name in ("ca", "thal")}
+    home, away, count = result.found_at_home, result.found_away, len(PREDICTOR_SETS[predictors])
+    reading.markdown(text(f"reading.{shown}", home=home, away=away, count=count, missing=missing))
     sites = list(result.sites) if revealed else [HOME]
     report({charts.site_label(text, site): result.sites[site] for site in sites}, "sites")
+    lesson.reproduce("travel", SITES=sites[1:])
 
 
 def why() -> None:
@@ -47,43 +56,68 @@ def why() -> None:
     side.markdown(text("mix.tests", zeros=result.sites["switzerland"].zero_cholesterol))
     with picture:
         lesson.figure(charts.missing_map, result)
-    controls.radio(PREDICTORS)
+    choose_predictors()
     lesson.scoreboard({charts.site_label(text, site): each.scores for site, each in journey().sites.items()}, "sites")
+    lesson.reproduce("why")
+
+
+def after_correction(result: validation.Correction) -> list[str]:
+    if not result.possible:
+        return [text("repair.impossible", learned=result.learned_from)]
+    before, after = result.before.calibration, result.after.calibration
+    movement = text(f"movement.{result.movement}", before=before.overall, after=after.overall)
+    return [
+        text("repair.method", learned=result.learned_from, rate=result.local_rate),
+        text.sentences([movement, forms.level_evidence(text, after)]),
+        text(f"brier.{result.regime}", before=before.brier, after=after.brier, change=result.brier_change),
+        text("repair.calls", before=result.before.scores, after=result.after.scores),
+    ]
 
 
 def repair() -> None:
     side, picture, reading = lesson.stage()
     with side:
         name, corrected = controls.radio(SITE), controls.toggle(CORRECT)
-        controls.radio(PREDICTORS)
+        choose_predictors()
     with picture:
         site = journey().sites[name]
         result = cached.quick(validation.correction, site, seed)
         lesson.figure(forms.calibration_plot, (result.after if corrected else site).calibration, palette.FOREST)
+    fit = site.calibration
     if corrected:
-        before, after = result.before.calibration, result.after.calibration
-        reading.markdown(text(f"repair.{result.regime}", learned=result.learned_from, before=before, after=after))
+        paragraphs = after_correction(result)
         report({text("repair.before"): result.before, text("repair.after"): result.after}, "rest")
     else:
-        reading.markdown(text(f"level.{site.calibration.level}", overall=site.calibration.overall))
+        paragraphs = [forms.level_reading(text, fit)]
         report({text(f"site.{name}"): site}, "away")
+    slope = [text("repair.slope_of", patients=len(site.patients)), forms.spread_reading(text, fit)]
+    if fit.spread in ("extreme", "timid"):
+        slope.append(text("repair.slope_stays"))
+    reading.markdown("\n\n".join([*paragraphs, text.sentences(slope)]))
+    lesson.reproduce("repair", SITE=name, CORRECT=corrected)
 
 
 def sex() -> None:
     site = controls.radio(PLACE, lambda name: text(f"site.{name}"))
     result = journey().sites[site]
-    st.markdown(text(f"sex.{result.sex_gap}"))
+    st.markdown(text(f"sex.{result.sex_gap}", **result.sex_differences))
     report({text(f"sex.{name}"): group for name, group in result.by_sex.items()}, "sites")
+    choose_predictors()
+    lesson.reproduce("sex", SITE=site)
 
 
 def size() -> None:
-    side, picture, _ = lesson.stage()
+    side, picture, reading = lesson.stage()
+    with side:
+        predictors = choose_predictors()
     with picture:
-        curve = cached.slow(validation.learning_curve, cached.cleveland(), seed, PREDICTORS.value)
+        curve = cached.slow(validation.learning_curve, cached.cleveland(), seed, predictors)
         lesson.figure(charts.learning_curve, curve)
-    sizes = (SIZES[0], SIZES[3], SIZES[-1])
-    side.markdown(text("size.reading", sizes=sizes, auc=[curve.mean(each) for each in sizes]))
+    sizes = curve.landmarks
+    aucs = [curve.mean(each) for each in sizes]
+    reading.markdown(text("size.reading", sizes=sizes, auc=aucs, folds=curve.span(sizes[-1])))
     lesson.scoreboard({text("size.row", size=each): curve.scores[each] for each in sizes}, "folds")
+    lesson.reproduce("size", SIZES=list(sizes))
 
 
 def enough() -> None:
@@ -91,4 +125,4 @@ def enough() -> None:
 
 
 lesson.tabs(travel, why, repair, enough)
-lesson.close(FEATURES=list(validation.PREDICTOR_SETS[PREDICTORS.value]))
+lesson.close(FEATURES=list(PREDICTOR_SETS[PREDICTORS.value]))

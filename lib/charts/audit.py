@@ -7,7 +7,7 @@ from lib.audit.checks import Audit
 from lib.audit.fitting import Fit, Importance, Performance
 from lib.audit.table import Table
 from lib.charts import palette, scorecards
-from lib.charts.markup import bar, document, folded, join, table, tag
+from lib.charts.markup import bar, document, folded, join, small, table, tag
 from lib.text import Text
 
 
@@ -50,7 +50,7 @@ def _importance(text: Text, ranked: tuple[Importance, ...]) -> Markup:
         noise = each.column is None
         colour = palette.SUSPECT if noise else palette.GREY
         cells = (
-            join([f"{getattr(each, method):.1%}", bar(getattr(each, method) / top, colour)])
+            join([f"{getattr(each, method):z.1%}", bar(getattr(each, method) / top, colour)])
             for method, top in tops.items()
         )
         return [tag("b", "► ", text("noise")) if noise else report.short(each.column), *cells]
@@ -65,7 +65,7 @@ def _models(text: Text, fit: Fit) -> Markup:
             label,
             scorecards.auc(text, run.auc, run.scores),
             f"{run.calibration.brier:.3f}",
-            f"{slope.value:.2f}" if slope else "–",
+            f"{slope.value:z.2f}" if slope else "–",
         ]
 
     runs = {text(f"model.{name}"): run for name, run in fit.performance.items()}
@@ -75,6 +75,7 @@ def _models(text: Text, fit: Fit) -> Markup:
                 text, [(label, run.scores) for label, run in runs.items()], text("who.rows", rows=fit.rows)
             ),
             table(["", text("auc"), text("head.brier"), text("head.slope")], (row(*pair) for pair in runs.items())),
+            tag("p", small(text("no_slope"))) if any(run.calibration.slope is None for run in runs.values()) else "",
             tag("h3", text("section.calibration")),
             _calibration(text, fit.performance["forest"]),
             tag("h3", text("section.importance")),

@@ -14,8 +14,7 @@ def _call(text: Text, leaf: Node) -> Markup:
 
 
 def _risk(text: Text, leaf: Node) -> Markup:
-    interval = small(wording.percent_range(text, leaf.risk.low, leaf.risk.high))
-    return join([tag("span", f"{leaf.risk} · {leaf.risk.value:.0%}"), " ", interval])
+    return join([tag("span", text("node.counts", risk=leaf.risk)), " ", small(text("node.risk", risk=leaf.risk))])
 
 
 def _crowd(node: Node) -> Markup:
@@ -39,10 +38,8 @@ def flowchart(
         elif node.path in waiting:
             kind, parts = "waiting", [tag("span", text("node.waiting")), counts]
         else:
-            kind, parts = (
-                "ill" if node.calls_disease else "well",
-                [_call(text, node), counts if crowds else _risk(text, node)],
-            )
+            kind = "ill" if node.calls_disease else "well"
+            parts = [_call(text, node), counts if crowds else _risk(text, node)]
         picture = _crowd(node) if crowds else bar(node.risk.value, palette.DISEASE)
         return tag("div", *parts, picture, css=f"tr-node tr-{kind}", aria_current=node.path in lit and "step")
 

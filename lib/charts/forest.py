@@ -15,13 +15,13 @@ def _grid(count: int, across: int, height: int) -> tuple[Plot, np.ndarray, np.nd
 
 
 def out_of_bag_curve(text: Text, panel: Panel) -> Figure:
-    trees = Axis(1, 300, text("curve.axis"), "d", ticks=(1, 3, 10, 30, 100, 300), log=True)
+    trees = Axis(1, len(panel.draws), text("curve.axis"), "d", ticks=(1, 3, 10, 30, 100, 300), log=True)
     accuracy = np.array([scores.accuracy.value for scores in panel.out_of_bag])
-    plot = Plot(trees, percent_axis(text("curve.accuracy"), min(0.6, np.floor(accuracy.min() * 10) / 10), 0.95), 330)
+    plot = Plot(trees, percent_axis(text("curve.accuracy"), 0.6, 0.95).covering(accuracy), 330)
     counts = range(1, len(accuracy) + 1)
     if uncovered := [count for count in counts if panel.regime(count) == "uncovered"]:
         plot.add(
-            "rect", {"color": palette.GREY, "opacity": 0.14}, x=1, x2=uncovered[-1] + 1, y=plot.y.low, y2=plot.y.high
+            "rect", {"color": palette.GREY, "opacity": 0.14}, x=1, x2=uncovered[-1] + 0.5, y=plot.y.low, y2=plot.y.high
         )
     plot.line(counts, accuracy, palette.FOREST)
     shown = [(count, panel.out_of_bag[count - 1]) for count in TREE_COUNTS]
@@ -69,18 +69,14 @@ def bootstrap_sample(text: Text, panel: Panel, tree: int) -> Figure:
 
 
 def agreement(text: Text, diversity: Diversity, chosen: int) -> Figure:
-    choices = tuple(diversity.panels)
+    choices, panels = tuple(diversity.panels), diversity.panels.values()
+    agree = [panel.agreement for panel in panels]
+    right = [panel.scores(len(panel.draws)).test.accuracy.value for panel in panels]
     plot = Plot(
-        Axis(0.9, 14, text("features.axis"), "d", ticks=choices, log=True),
-        percent_axis(text("features.share"), 0.55, 0.95),
+        Axis(0.9, 1.08 * choices[-1], text("features.axis"), "d", ticks=choices, log=True),
+        percent_axis(text("features.share"), 0.55, 0.95).covering(agree + right),
     )
-    series = {
-        "agreement": ([panel.agreement for panel in diversity.panels.values()], palette.GREY),
-        "forest": (
-            [panel.scores(len(panel.draws)).test.accuracy.value for panel in diversity.panels.values()],
-            palette.FOREST,
-        ),
-    }
+    series = {"agreement": (agree, palette.GREY), "forest": (right, palette.FOREST)}
     for name, (values, colour) in series.items():
         plot.line(choices, values, colour, dashed=name == "agreement")
         plot.dots(x=choices, y=values, color=colour)
@@ -108,11 +104,10 @@ def error_grid(text: Text, errors: Errors) -> Figure:
 
 def contest(text: Text, comparison: Comparison, measure: str) -> Figure:
     rows, style = [], ".0%" if measure == "accuracy" else ".2f"
-    for name, result in comparison.models.items():
-        values = result.fold_accuracy if measure == "accuracy" else result.fold_auc
-        spread = text("range", low=format(values.min(), style), high=format(values.max(), style))
+    for name in comparison.models:
+        values = comparison.by_fold(name, measure)
+        worst, best = values.min(), values.max()
+        spread = text("range", low=format(worst, style), high=format(best, style))
         shown = text("estimate", value=format(values.mean(), style), interval=spread)
-        rows.append(
-            forms.Row(text(f"model.{name}"), values.mean(), shown, palette.MODELS[name], (values.min(), values.max()))
-        )
+        rows.append(forms.Row(text(f"model.{name}"), values.mean(), shown, palette.MODELS[name], span=(worst, best)))
     return forms.intervals(text, rows, Axis(0.5, 1, text(measure), style), text("contest.caption"))

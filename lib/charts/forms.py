@@ -41,6 +41,7 @@ def _finish(plot: Plot, text: Text, rows: Sequence[Row], caption: str) -> Figure
 
 def intervals(text: Text, rows: Sequence[Row], axis: Axis, caption: str) -> Figure:
     """A forest plot. Labels sit above their lines, so that a phone's whole width is left for the scale."""
+    axis = axis.covering(end for row in rows for end in (row.value, *(row.span or ())) if end is not None)
     plot = Plot(axis, Axis(len(rows) - 0.6, -0.7), height=60 + 54 * len(rows))
     plot.add("rule", {"color": palette.GREY, "opacity": 0.35}, x=axis.low, x2=axis.high, y=range(len(rows)))
     _whiskers(plot, rows)
@@ -89,6 +90,21 @@ def calibration_plot(text: Text, result: Calibration, colour: str) -> Figure:
     plot.label("right", x=0.98, y=0.04, text=text("calibration.below"))
     rows = ([f"{b.predicted:.0%}", f"{b.observed} · {wording.with_interval(text, b.observed)}"] for b in result.bins)
     return plot.figure(text, text("calibration.caption"), [plot.x.title, plot.y.title], rows)
+
+
+def level_evidence(text: Text, fit: Calibration) -> str:
+    """The interval that decides whether the risks are right on average."""
+    if fit.intercept:
+        return text("evidence.intercept", intercept=fit.intercept)
+    return text("evidence.rate", observed=fit.overall.observed)
+
+
+def level_reading(text: Text, fit: Calibration) -> str:
+    return text(f"level.{fit.level}", overall=fit.overall, evidence=level_evidence(text, fit))
+
+
+def spread_reading(text: Text, fit: Calibration) -> str:
+    return text(f"spread.{fit.spread}", slope=fit.slope, certain=fit.wrongly_certain)
 
 
 def quartile_figure(text: Text, plot: Plot, values: np.ndarray, outcomes: np.ndarray, caption: str) -> Figure:

@@ -14,7 +14,7 @@ def ranking(text: Text, result: Importances, method: str, marked: tuple[str, ...
         if method == "impurity":
             return forms.Row(name, value, f"{value:.1%}", colour)
         low, high = result.fold_range(feature)
-        shown = text("estimate", value=f"{value:.1%}", interval=text("range", low=f"{low:.1%}", high=f"{high:.1%}"))
+        shown = text("estimate", value=f"{value:z.1%}", interval=text("range", low=f"{low:z.1%}", high=f"{high:z.1%}"))
         return forms.Row(name, value, shown, colour, (low, high))
 
     rows = [row(*item) for item in getattr(result, method).items()]

@@ -44,14 +44,15 @@ def follow_up(text: Text, cohort: Cohort) -> Figure:
     days = cohort.column(LEAK)
     # The rows are sorted by this column, which would line the scatter up in stripes.
     order = np.random.default_rng(0).permutation(len(days))
-    plot = forms.two_groups(Axis(0, 300, wording.axis_title(text, LEAK)), days[order], cohort.y[order], 300)
+    axis = Axis(0, 50, wording.axis_title(text, cohort.about(LEAK))).covering(days, step=50)
+    plot = forms.two_groups(axis, days[order], cohort.y[order], height=300)
     return forms.quartile_figure(text, plot, days, cohort.y, text("why.caption"))
 
 
 def trial(text: Text, result: Trial) -> Figure:
-    style = ".0%" if result.measure == "accuracy" else ".2f"
+    ways = (("wrong", result.wrong, palette.SUSPECT), ("right", result.right, palette.FOREST))
     rows = [
-        forms.Row(text(f"way.{way}"), claim.value, format(claim.value, style), colour, (0.3, claim.value))
-        for way, claim, colour in (("wrong", result.wrong, palette.SUSPECT), ("right", result.right, palette.FOREST))
+        forms.Row(text(f"way.{way}"), claim.value, format(claim.value, result.style), colour)
+        for way, claim, colour in ways
     ]
-    return forms.intervals(text, rows, Axis(0.3, 1, text(result.measure), style), text("lab.caption"))
+    return forms.intervals(text, rows, Axis(0.3, 1, text(result.measure), result.style), text("lab.caption"))

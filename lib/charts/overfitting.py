@@ -7,7 +7,7 @@ import numpy as np
 from lib.charts import forms, palette, wording
 from lib.charts.plot import Axis, Figure, Plot, outcome_key, percent_axis
 from lib.experiments.instability import Lottery, Ticket
-from lib.experiments.overfitting import DEPTHS, MAP_EDGES, MAP_FEATURES, DecisionMap, Sweep
+from lib.experiments.overfitting import DEPTHS, DecisionMap, Sweep
 from lib.text import Text
 
 
@@ -20,11 +20,9 @@ def sweep_curve(text: Text, sweep: Sweep, brake: str) -> Figure:
     ticks = steps[:: 1 if brake != "prune" else -(-len(steps) // 5)].tolist()
     labels = tuple(setting_label(points[step].setting) for step in ticks)
     x = Axis(-0.3, len(points) - 0.7, text(f"axis.{brake}"), ticks=tuple(ticks), labels=labels)
-    plot = Plot(x, percent_axis(text("accuracy"), 0.5, 1.02), 340)
     train, held_out, spread = np.array([(point.train, point.validation, point.spread) for point in points]).T
-    plot.add(
-        "area", {"color": palette.TREE, "opacity": 0.16}, x=steps, y=(held_out - spread).clip(0.5), y2=held_out + spread
-    )
+    plot = Plot(x, percent_axis(text("accuracy"), 0.5, 1.02).covering(held_out - spread), 340)
+    plot.add("area", {"color": palette.TREE, "opacity": 0.16}, x=steps, y=held_out - spread, y2=held_out + spread)
     plot.line(steps, train, palette.GREY, dashed=True)
     plot.line(steps, held_out, palette.TREE)
     plot.dots(size=130, x=points.index(sweep.best), y=sweep.best.validation, color=palette.TREE, shape="diamond")
@@ -40,14 +38,14 @@ def sweep_curve(text: Text, sweep: Sweep, brake: str) -> Figure:
 
 
 def decision_map(text: Text, maps: tuple[DecisionMap, ...], who: str) -> Figure:
-    across, up = (wording.axis_title(text, feature) for feature in MAP_FEATURES)
-    plot = Plot(Axis(MAP_EDGES[0], MAP_EDGES[1], across), Axis(MAP_EDGES[2], MAP_EDGES[3], up), 380)
+    patients, edges = getattr(maps[0].split, who), maps[0].edges
+    across, up = (wording.axis_title(text, column) for column in patients.columns)
+    plot = Plot(Axis(edges[0], edges[1], across), Axis(edges[2], edges[3], up), 380)
     left, right, bottom, top, call = np.vstack([each.boxes for each in maps]).T
     steps = np.repeat(np.arange(len(maps)), [len(each.boxes) for each in maps])
     for outcome, colour in enumerate(palette.OUTCOME_COLOURS):
         rows, style = call == outcome, {"fill": colour, "fillOpacity": 0.1 + 0.2 * outcome, "strokeWidth": 0}
         plot.add("rect", style, x=left[rows], x2=right[rows], y=bottom[rows], y2=top[rows], step=steps[rows])
-    patients = getattr(maps[0].split, who)
     plot.patients(patients.X[:, 0], patients.X[:, 1], patients.y, size=42)
     accuracies = [(each.train_scores.accuracy.value, each.test_scores.accuracy.value) for each in maps]
     plot.readout([text("map.readout", train=train, test=test) for train, test in accuracies])
@@ -62,9 +60,10 @@ def ticket_spread(text: Text, lottery: Lottery, own: Ticket | None) -> Figure:
     accuracies = [ticket.accuracy for ticket in lottery.tickets]
     counts = Counter(accuracies)
     top = max(8, *counts.values()) + 3
-    plot = Plot(percent_axis(text("lottery.axis"), 0.55, 0.95), Axis(0, top), 280)
+    axis = percent_axis(text("lottery.axis"), 0.55, 0.95).covering([*accuracies, *([own.accuracy] if own else [])])
+    plot = Plot(axis, Axis(0, top), 280)
     heights = [height + 0.6 for count in counts.values() for height in range(count)]
-    plot.dots(size=38 if len(accuracies) > 60 else 90, x=np.clip(accuracies, 0.55, 0.95), y=heights, color=palette.TREE)
+    plot.dots(size=38 if len(accuracies) > 60 else 90, x=accuracies, y=heights, color=palette.TREE)
     if own:
         plot.add("rule", {"color": palette.INK, "strokeWidth": 1.5}, x=own.accuracy, y=0, y2=top - 1.5)
         plot.label("center", x=own.accuracy, y=top - 0.6, text=text("ticket.yours"))

@@ -6,7 +6,7 @@ and each figure attaches its own columns as Arrow bytes.
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
@@ -39,6 +39,13 @@ class Axis:
     labels: tuple[str, ...] = ()
     log: bool = False
 
+    def covering(self, values: Iterable[float], step: float = 0.05) -> "Axis":
+        """Widened in whole steps, if it must be, so that no mark falls outside."""
+        ends = np.array([self.low, self.high, *values])
+        low = self.low if ends.min() == self.low else np.floor(ends.min() / step) * step
+        high = self.high if ends.max() == self.high else np.ceil(ends.max() / step) * step
+        return replace(self, low=float(low), high=float(high))
+
     def encoding(self) -> dict[str, Any]:
         scale = alt.Scale(domain=[self.low, self.high], type="log" if self.log else "linear", nice=False, zero=False)
         options: dict[str, Any] = {"values": list(self.ticks)} if self.ticks else {"tickCount": 5}
@@ -59,12 +66,36 @@ def row_axis(labels: Sequence[str]) -> Axis:
 
 
 @dataclass(frozen=True, eq=False)
+class Marks:
+    """One layer as the browser gets it: Vega-Lite's `style` for the mark, and a row of `data` for each one drawn."""
+
+    style: dict[str, Any]
+    data: dict[str, np.ndarray]
+
+
+@dataclass(frozen=True, eq=False)
 class Figure:
-    """`below` holds the key, the caption and the numbers as a table."""
+    """`below` is the HTML of the `key`, the caption and the `table` of numbers, whose first row is its heading."""
 
     spec: dict[str, Any]
     alt: str
     below: Markup
+    table: tuple[tuple[str, ...], ...] = ()
+    key: tuple[tuple[str, str, str], ...] = ()
+
+    @property
+    def marks(self) -> list[Marks]:
+        """Read back from the spec, so that it cannot differ from what is drawn."""
+
+        def read(layer: dict[str, Any]) -> Marks:
+            data = pa.ipc.open_stream(self.spec["datasets"][layer["data"]["name"]]).read_all()
+            return Marks(layer["mark"], {name: np.array(values) for name, values in data.to_pydict().items()})
+
+        return [read(layer) for layer in self.spec["layer"]]
+
+    def at(self, step: int) -> dict[str, Any]:
+        """The spec, held at one step."""
+        return {**self.spec, "params": [{"name": "shown", "value": step}]}
 
     def following(self, slider: str, first: int, step: int) -> dict[str, Any]:
         """The spec, showing `step`, and then whichever step the input at the selector `slider` is dragged to."""
@@ -167,12 +198,13 @@ class Plot:
     ) -> Figure:
         """`key` lists a symbol or a line style, its colour and its meaning."""
         legend = (markup.tag("span", _sample(symbol, colour), " ", meaning) for symbol, colour, meaning in key)
-        numbers = markup.folded(text("numbers"), markup.table(head, rows))
+        table = tuple(tuple(cell if isinstance(cell, str) else str(cell) for cell in row) for row in (head, *rows))
+        numbers = markup.folded(text("numbers"), markup.table(table[0], table[1:]))
         below = markup.tag(
             "div", markup.tag("p", *legend, css="tr-key"), markup.tag("p", caption), numbers, css="tr-caption"
         )
         spec = {"height": self.height, "layer": self.layers, "datasets": self.datasets, "config": CONFIG}
-        return Figure(spec, caption, below)
+        return Figure(spec, caption, below, table, tuple(key))
 
 
 def outcome_key(text: Text) -> list[tuple[str, str, str]]:

@@ -67,14 +67,13 @@ def scoreboard(text: Text, rows: Sequence[tuple[str, Scores]], who: str) -> Mark
 
 
 def predictive_values(text: Text, clinic: Clinic) -> Markup:
-    measures = {
-        "ppv": (clinic.ppv, ".1%"),
-        "npv": (clinic.npv, ".1%"),
-        "positive_ratio": (clinic.positive_ratio, ".2f"),
-        "negative_ratio": (clinic.negative_ratio, ".2f"),
-    }
-    rows = (
-        [text(f"clinic.{name}"), text(f"clinic.no_{name}") if value is None else tag("b", format(value, style))]
-        for name, (value, style) in measures.items()
-    )
+    def cell(name: str, style: str) -> Markup:
+        value, (low, high) = getattr(clinic, name), clinic.intervals[name]
+        if value is None:
+            return tag("em", text(f"clinic.no_{name}"))
+        interval = text("range", low=format(low, style), high=format(high, style))
+        return join([tag("b", format(value, style)), " ", small(interval)])
+
+    styles = {"ppv": ".1%", "npv": ".1%", "positive_ratio": ".2f", "negative_ratio": ".2f"}
+    rows = ([text(f"clinic.{name}"), cell(name, style)] for name, style in styles.items())
     return table(["", text("clinic.at", prevalence=clinic.prevalence)], rows)

@@ -5,7 +5,6 @@ import numpy as np
 from lib.charts import forms, palette, wording
 from lib.charts.markup import table, tag
 from lib.charts.plot import DASHED, SOLID, Axis, Figure, Plot, jitter, outcome_key, percent_axis
-from lib.cohorts.columns import COLUMNS
 from lib.experiments import cuts, quirks
 from lib.experiments.cuts import Search
 from lib.measures.impurity import Division, entropy, gini
@@ -14,9 +13,9 @@ from lib.text import Text
 
 
 def _feature_axis(text: Text, search: Search, feature: str) -> Axis:
-    values, codes = search.patients.column(feature), COLUMNS[feature].codes
-    margin = 0.5 if codes else 0.03 * np.ptp(values)
-    return Axis(values.min() - margin, values.max() + margin, wording.axis_title(text, feature), ticks=codes)
+    values, column = search.patients.column(feature), search.patients.about(feature)
+    margin = 0.5 if column.codes else 0.03 * np.ptp(values)
+    return Axis(values.min() - margin, values.max() + margin, wording.axis_title(text, column), ticks=column.codes)
 
 
 def _division_row(label: str, sides: Division) -> list[object]:
@@ -33,14 +32,14 @@ def _cut_table(text: Text, search: Search, feature: str) -> tuple[list[str], lis
 
 
 def dot_plot(text: Text, search: Search, feature: str) -> Figure:
-    values, codes, candidates = search.patients.column(feature), COLUMNS[feature].codes, search.cuts[feature]
-    if codes:
+    values, column, candidates = search.patients.column(feature), search.patients.about(feature), search.cuts[feature]
+    if column.codes:
         values = values + np.random.default_rng(0).permutation(jitter(len(values), 0.33))
     plot = forms.two_groups(_feature_axis(text, search, feature), values, search.patients.y, height=320)
     shade = {"color": palette.GREY, "opacity": 0.14}
     plot.add("rect", shade, x=plot.x.low, x2=list(candidates), y=-0.5, y2=1.5, step=range(len(candidates)))
     plot.cursor(list(candidates), [text("dots.readout", sides=cut.sides) for cut in candidates.values()])
-    labels = {code: wording.value(text, feature, code) for code in codes}
+    labels = {code: wording.value(text, column, code) for code in column.codes}
     key = outcome_key(text) + [(f"{code}", palette.INK, label) for code, label in labels.items() if label != str(code)]
     return plot.figure(text, text("dots.caption"), *_cut_table(text, search, feature), key)
 
@@ -103,14 +102,13 @@ def unit_thresholds(text: Text, units: quirks.Units) -> str:
 
 
 def reach(text: Text, result: quirks.Reach) -> Figure:
-    plot = Plot(Axis(18, 100, wording.axis_title(text, "age")), percent_axis(text("reach.axis")))
+    plot = Plot(
+        Axis(quirks.AGES[0], quirks.AGES[-1], wording.axis_title(text, "age")), percent_axis(text("reach.axis"))
+    )
     plot.add("rect", {"color": palette.GREY, "opacity": 0.14}, x=result.youngest, x2=result.oldest, y=0, y2=1)
     for model, risks in result.risks.items():
         plot.line(quirks.AGES, risks, palette.MODELS[model], dashed=model == "logistic")
     key = [(SOLID, palette.TREE, text("reach.tree")), (DASHED, palette.MODELS["logistic"], text("model.logistic"))]
-    rows = (
-        [f"{age:g}", *(f"{risk:.0%}" for risk in at)]
-        for age, *at in zip(quirks.AGES, *result.risks.values(), strict=True)
-        if age % 10 == 0
-    )
+    decades = np.flatnonzero(quirks.AGES % 10 == 0)
+    rows = ([f"{quirks.AGES[at]:g}", *(f"{risks[at]:.0%}" for risks in result.risks.values())] for at in decades)
     return plot.figure(text, text("reach.caption"), [plot.x.title, *(label for *_, label in key)], rows, key)

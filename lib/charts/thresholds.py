@@ -1,7 +1,5 @@
 """Figures for the lesson `thresholds`."""
 
-from dataclasses import astuple, fields
-
 import numpy as np
 
 from lib.charts import forms, palette
@@ -54,17 +52,19 @@ def roc_point(text: Text, result: Predictions, model: str) -> Figure:
 
 
 def icon_array(text: Text, people: Scores) -> Figure:
-    looks = [("▲", 1, True), ("△", 1, False), ("●", 0, True), ("○", 0, False)]
+    # Each group's symbol, its outcome, and whether it tests positive.
+    looks = {
+        "found": ("▲", 1, True),
+        "missed": ("△", 1, False),
+        "false_alarms": ("●", 0, True),
+        "cleared": ("○", 0, False),
+    }
     rows, columns = np.divmod(np.arange(people.patients), 40)
-    groups = np.repeat(np.arange(4), astuple(people))
+    groups = np.repeat(list(looks), [getattr(people, group) for group in looks])
     plot = Plot(Axis(-0.6, 39.6), Axis(24.6, -0.6), 300)
     key, numbers = [], []
-    for group, (field, (symbol, outcome, positive)) in enumerate(zip(fields(people), looks, strict=True)):
-        colour, label, count = (
-            palette.OUTCOME_COLOURS[outcome],
-            text(f"people.{field.name}"),
-            getattr(people, field.name),
-        )
+    for group, (symbol, outcome, positive) in looks.items():
+        colour, label, count = palette.OUTCOME_COLOURS[outcome], text(f"people.{group}"), getattr(people, group)
         style = {"color": colour, "shape": palette.OUTCOME_SHAPES[outcome], "filled": positive, "strokeWidth": 1}
         style |= {"size": 60 if outcome or positive else 22, "opacity": 1 if outcome or positive else 0.55}
         plot.add("point", style, x=columns[groups == group], y=rows[groups == group])
@@ -75,7 +75,8 @@ def icon_array(text: Text, people: Scores) -> Figure:
 
 def decision_curve(text: Text, result: Predictions, model: str) -> Figure:
     benefits = [result.benefit(percent) for percent in THRESHOLDS]
-    plot = Plot(percent_axis(text("threshold")), Axis(-10, 50, text("benefit.axis")), 340)
+    worth = Axis(-10, 10, text("benefit.axis")).covering([100 * result.outcomes.mean()], step=10)
+    plot = Plot(percent_axis(text("threshold")), worth, 340)
     plot.line([0, 1], 0, palette.GREY, strokeWidth=1.5)
     plot.line(POSITIONS, [benefit.everyone for benefit in benefits], palette.GREY, dashed=True, clip=True)
     plot.line(POSITIONS, [benefit.model for benefit in benefits], palette.MODELS[model], clip=True)
@@ -85,5 +86,5 @@ def decision_curve(text: Text, result: Predictions, model: str) -> Figure:
         (DASHED, palette.GREY, text("benefit.all")),
         (SOLID, palette.GREY, text("benefit.none")),
     ]
-    rows = ([f"{at}%", f"{result.benefit(at).model:.1f}", f"{result.benefit(at).everyone:.1f}"] for at in TABLED)
+    rows = ([f"{at}%", f"{result.benefit(at).model:z.1f}", f"{result.benefit(at).everyone:z.1f}"] for at in TABLED)
     return plot.figure(text, text("benefit.caption"), [text("threshold"), key[0][2], key[1][2]], rows, key)

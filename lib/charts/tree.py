@@ -3,6 +3,7 @@
 from lib.charts import forms, palette, wording
 from lib.charts.markup import table
 from lib.charts.plot import Axis, Figure, Plot, percent_axis
+from lib.cohorts.columns import Column, describe
 from lib.experiments.rules import Node
 from lib.experiments.tree import ChestPain
 from lib.text import Text
@@ -10,7 +11,7 @@ from lib.text import Text
 
 def leaf_certainty(text: Text, root: Node) -> Figure:
     leaves = sorted(root.leaves(), key=lambda leaf: leaf.risk.total)
-    sizes = Axis(0.8, 200, text("leaves.size"), "d", ticks=(1, 3, 10, 30, 100), log=True)
+    sizes = Axis(0.8, root.risk.total, text("leaves.size"), "d", ticks=(1, 3, 10, 30, 100, 300, 1000), log=True)
     plot = Plot(sizes, percent_axis(text("leaves.risk")), 260)
     x, colours = [leaf.risk.total for leaf in leaves], [palette.OUTCOME_COLOURS[leaf.calls_disease] for leaf in leaves]
     low, high = [leaf.risk.low for leaf in leaves], [leaf.risk.high for leaf in leaves]
@@ -29,6 +30,6 @@ def disease_by_chest_pain(text: Text, counts: ChestPain) -> Figure:
     return forms.intervals(text, rows, percent_axis(text("pain.axis")), text("pain.caption"))
 
 
-def findings(text: Text, values: tuple[tuple[str, float], ...]) -> str:
-    rows = ([wording.name(text, feature), wording.value(text, feature, amount)] for feature, amount in values)
+def findings(text: Text, values: tuple[tuple[str | Column, float], ...]) -> str:
+    rows = ([wording.name(text, describe(each).name), wording.value(text, each, amount)] for each, amount in values)
     return table([text("finding"), text("follow.value")], rows)

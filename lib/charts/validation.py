@@ -5,7 +5,6 @@ import numpy as np
 from lib.charts import forms, palette, scorecards, wording
 from lib.charts.markup import table
 from lib.charts.plot import Axis, Figure, Plot, percent_axis, row_axis
-from lib.cohorts.columns import PREDICTORS
 from lib.experiments.validation import HOME, Hospitals, Journey, LearningCurve, Result
 from lib.text import Text
 
@@ -61,8 +60,9 @@ def case_mix(text: Text, hospitals: Hospitals) -> str:
 
 
 def missing_map(text: Text, hospitals: Hospitals) -> Figure:
-    sites, names = [text(f"site.{site}") for site in hospitals.sites], [wording.name(text, name) for name in PREDICTORS]
-    missing = np.array([[mix.missing[name].value for mix in hospitals.sites.values()] for name in PREDICTORS])
+    features = list(hospitals.sites[HOME].missing)
+    sites, names = [text(f"site.{site}") for site in hospitals.sites], [wording.name(text, name) for name in features]
+    missing = np.array([[mix.missing[name].value for mix in hospitals.sites.values()] for name in features])
     plot = Plot(Axis(-0.5, len(sites) - 0.5), row_axis(names), 400)
     y, x = np.indices(missing.shape).reshape(2, -1)
     cells = missing.ravel()
@@ -78,8 +78,9 @@ def missing_map(text: Text, hospitals: Hospitals) -> Figure:
 
 def learning_curve(text: Text, curve: LearningCurve) -> Figure:
     sizes, folds = list(curve.fold_auc), np.array(list(curve.fold_auc.values()))
-    plot = Plot(Axis(0, 250, text("size.axis")), Axis(0.5, 1, text("auc"), ".2f"))
-    band = {"color": palette.FOREST, "opacity": 0.16, "clip": True}
+    patients = Axis(0, 50, text("size.axis")).covering(sizes, step=50)
+    plot = Plot(patients, Axis(0.5, 1, text("auc"), ".2f").covering(folds.ravel()))
+    band = {"color": palette.FOREST, "opacity": 0.16}
     plot.add("area", band, x=sizes, y=folds.min(axis=1), y2=folds.max(axis=1))
     plot.line(sizes, folds.mean(axis=1), palette.FOREST)
     plot.dots(x=sizes, y=folds.mean(axis=1), color=palette.FOREST)

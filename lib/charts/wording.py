@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from lib.cohorts.columns import COLUMNS, YES_NO
+from lib.cohorts.columns import YES_NO, Column, describe
 from lib.experiments.rules import Question
 from lib.measures.scores import Proportion
 from lib.text import Text
@@ -13,38 +13,49 @@ def name(text: Text, feature: str) -> str:
     return text(f"column.{feature}")
 
 
-def axis_title(text: Text, feature: str) -> str:
-    if COLUMNS[feature].codes:
-        return name(text, feature)
-    return text("with_unit", name=name(text, feature), unit=text(f"unit.{feature}"))
+def axis_title(text: Text, feature: str | Column) -> str:
+    column = describe(feature)
+    if column.codes:
+        return name(text, column.name)
+    return text("with_unit", name=name(text, column.name), unit=unit(text, column))
 
 
-def value(text: Text, feature: str, amount: float) -> str:
-    if COLUMNS[feature].codes:
-        return text(f"code.{feature}.{amount:g}")
-    return text("amount", amount=f"{amount:g}", unit=text(f"unit.{feature}"))
+def unit(text: Text, column: Column) -> str:
+    recorded = text(f"unit.{column.name}")
+    if column.si_factor is None:
+        return recorded
+    return text("si_rule", unit=recorded, factor=f"{column.si_factor:.3g}", si=text(f"si_unit.{column.name}"))
 
 
-def _span(text: Text, feature: str, above: float, up_to: float) -> str:
-    codes = COLUMNS[feature].codes
-    if codes:
-        labels = [value(text, feature, code) for code in codes if above < code <= up_to]
-        if codes == YES_NO:
-            return labels[0]
-        return text("one_of", name=name(text, feature), values=text("or").join(labels))
+def value(text: Text, feature: str | Column, amount: float) -> str:
+    column = describe(feature)
+    if column.codes:
+        return text(f"code.{column.name}.{amount:g}")
+    recorded = text("amount", amount=f"{amount:g}", unit=text(f"unit.{column.name}"))
+    if column.si_factor is None:
+        return recorded
+    converted = text("amount", amount=f"{amount * column.si_factor:.3g}", unit=text(f"si_unit.{column.name}"))
+    return text("with_unit", name=recorded, unit=converted)
+
+
+def _span(text: Text, column: Column, above: float, up_to: float) -> str:
+    label = name(text, column.name)
+    if column.codes:
+        labels = [value(text, column, code) for code in column.codes if above < code <= up_to]
+        return labels[0] if column.codes == YES_NO else text("one_of", name=label, values=text("or").join(labels))
     if up_to == math.inf:
-        return f"{name(text, feature)} > {value(text, feature, above)}"
-    lower = "" if above == -math.inf else f"{above:g} < "
-    return f"{lower}{name(text, feature)} ≤ {value(text, feature, up_to)}"
+        return f"{label} > {value(text, column, above)}"
+    lower = "" if above == -math.inf else f"{value(text, column, above) if column.si_factor else f'{above:g}'} < "
+    return f"{lower}{label} ≤ {value(text, column, up_to)}"
 
 
 def conditions(text: Text, answers: Sequence[tuple[Question, bool]]) -> list[str]:
     """What is known after these answers, with each predictor mentioned once."""
-    bounds: dict[str, tuple[float, float]] = {}
+    bounds: dict[Column, tuple[float, float]] = {}
     for question, yes in answers:
-        above, up_to = bounds.get(question.feature, (-math.inf, math.inf))
-        bounds[question.feature] = (above, question.cut) if yes else (question.cut, up_to)
-    return [_span(text, feature, *limits) for feature, limits in bounds.items()]
+        above, up_to = bounds.get(question.column, (-math.inf, math.inf))
+        bounds[question.column] = (above, question.cut) if yes else (question.cut, up_to)
+    return [_span(text, column, *limits) for column, limits in bounds.items()]
 
 
 def condition(text: Text, question: Question, yes: bool = True) -> str:
@@ -53,7 +64,7 @@ def condition(text: Text, question: Question, yes: bool = True) -> str:
 
 def asks_lower_side(question: Question) -> bool:
     """A category is asked about by its shorter list: "Thallium scan: normal?"."""
-    codes = COLUMNS[question.feature].codes
+    codes = question.column.codes
     return not codes or 2 * sum(code <= question.cut for code in codes) < len(codes)
 
 

@@ -44,18 +44,19 @@ def tally(text: Text, room: Room, question: Question) -> Markup:
 
 def before_and_after(text: Text, room: Room) -> Markup:
     quiz = text.of("quiz")
+    right = {(each.kind, each.topic): room.right(each.name) for each in questions.select(*questions.FORMS)}
     rows = (
         [
             quiz(f"topic.{topic}"),
-            _share(room.right(f"before_{topic}"), palette.GREY),
-            _share(room.right(f"after_{topic}"), palette.TREE),
+            _share(right["before", topic], palette.GREY),
+            _share(right["after", topic], palette.TREE),
         ]
         for topic in questions.TOPICS
     )
-    paired = room.paired_marks()
-    summary = (
-        text("lead.paired", people=paired[0], before=paired[1], after=paired[2]) if paired else text("lead.unpaired")
-    )
+    summary = text("lead.unpaired")
+    if paired := room.paired_marks():
+        people, before, after = paired
+        summary = text("lead.paired", people=people, total=len(questions.TOPICS), before=before, after=after)
     counts = table([text("lead.right"), quiz("tab.before"), quiz("tab.after")], rows)
     return tag("div", tag("p", tag("b", summary)), counts, css="tr-projector tr-pair")
 

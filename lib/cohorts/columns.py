@@ -1,45 +1,54 @@
 """The column dictionary: names, codes and plausible ranges. Labels and units are in the text catalogue."""
 
+import math
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class Column:
-    """`codes` lists the values of a category; a measurement has none, and lies between `low` and `high`."""
+    """`codes` lists the values of a category; a measurement has none, and lies between `low` and `high`.
+
+    `nominal` codes have no order. `round_cuts` are thresholds that a clinician might write into a rule, and
+    `si_factor` turns a conventional unit into the SI one.
+    """
 
     name: str
     low: float = 0
     high: float = 1
     codes: tuple[int, ...] = ()
     decimals: int = 0
+    nominal: bool = False
+    round_cuts: tuple[float, ...] = ()
+    si_factor: float | None = None
 
 
 YES_NO = (0, 1)
+_AGE = Column("age", 18, 110, round_cuts=(45, 50, 55, 60, 65))
 HEART_DISEASE = (
-    Column("age", 18, 110),
+    _AGE,
     Column("sex", codes=YES_NO),
-    Column("cp", codes=(1, 2, 3, 4)),
-    Column("trestbps", 0, 260),
-    Column("chol", 0, 700),
+    Column("cp", codes=(1, 2, 3, 4), nominal=True),
+    Column("trestbps", 0, 260, round_cuts=(120, 130, 140, 150, 160)),
+    Column("chol", 0, 700, round_cuts=(200, 220, 240, 260, 300), si_factor=1 / 38.67),
     Column("fbs", codes=YES_NO),
-    Column("restecg", codes=(0, 1, 2)),
-    Column("thalach", 40, 230),
+    Column("restecg", codes=(0, 1, 2), nominal=True),
+    Column("thalach", 40, 230, round_cuts=(120, 130, 140, 150, 160, 170)),
     Column("exang", codes=YES_NO),
-    Column("oldpeak", -4, 8, decimals=1),
-    Column("slope", codes=(1, 2, 3)),
+    Column("oldpeak", -4, 8, decimals=1, round_cuts=(0, 0.5, 1, 1.5, 2, 3)),
+    Column("slope", codes=(1, 2, 3), nominal=True),
     Column("ca", codes=(0, 1, 2, 3)),
-    Column("thal", codes=(3, 6, 7)),
+    Column("thal", codes=(3, 6, 7), nominal=True),
     Column("num", codes=(0, 1, 2, 3, 4)),
 )
 HEART_FAILURE = (
-    Column("age", 18, 110),
+    _AGE,
     Column("anaemia", codes=YES_NO),
     Column("creatinine_phosphokinase", 0, 10_000),
     Column("diabetes", codes=YES_NO),
     Column("ejection_fraction", 5, 90),
     Column("high_blood_pressure", codes=YES_NO),
     Column("platelets", 10_000, 1_000_000),
-    Column("serum_creatinine", 0, 15, decimals=1),
+    Column("serum_creatinine", 0, 15, decimals=1, si_factor=88.4),
     Column("serum_sodium", 100, 160),
     Column("sex", codes=YES_NO),
     Column("smoking", codes=YES_NO),
@@ -50,8 +59,19 @@ COLUMNS = {column.name: column for column in HEART_DISEASE + HEART_FAILURE}
 
 PREDICTORS = tuple(column.name for column in HEART_DISEASE[:-1])
 FAILURE_PREDICTORS = tuple(column.name for column in HEART_FAILURE[:-1])
-NOMINAL = ("cp", "restecg", "slope", "thal")
+# "shared" are those that all four hospitals recorded for most patients.
+PREDICTOR_SETS = {
+    "shared": ("age", "sex", "cp", "trestbps", "restecg", "thalach", "exang", "oldpeak"),
+    "all": PREDICTORS,
+}
 ZERO_MEANS_MISSING = ("trestbps", "chol")
 
 SITE_ROWS = {"cleveland": 303, "hungarian": 294, "switzerland": 123, "va": 200}
 FAILURE_ROWS = 299
+
+
+def describe(feature: str | Column) -> Column:
+    """A bare name is looked up among the bundled columns, and is otherwise taken for a measurement."""
+    if isinstance(feature, Column):
+        return feature
+    return COLUMNS.get(feature) or Column(feature, -math.inf, math.inf, decimals=3)

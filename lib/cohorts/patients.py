@@ -2,13 +2,13 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
 
-from lib.cohorts.columns import FAILURE_PREDICTORS, PREDICTORS, ZERO_MEANS_MISSING
+from lib.cohorts.columns import HEART_DISEASE, HEART_FAILURE, ZERO_MEANS_MISSING, Column, describe
 from lib.cohorts.tables import Tables
 
 DEFAULT_SEED = 42
@@ -16,12 +16,21 @@ DEFAULT_SEED = 42
 
 @dataclass(frozen=True, eq=False)
 class Cohort:
-    """Findings `X`, outcomes `y` (1 is the event) and each patient's row number. Equal, and hashed, by content."""
+    """Findings `X`, outcomes `y` (1 is the event) and each patient's row number. Equal, and hashed, by content.
+
+    `columns` describes each feature, in the same order. Left out, it is filled in from the features' names.
+    """
 
     features: tuple[str, ...]
     X: np.ndarray
     y: np.ndarray
     ids: np.ndarray
+    columns: tuple[Column, ...] = ()
+
+    def __post_init__(self) -> None:
+        if tuple(column.name for column in self.columns) != self.features:
+            given = {column.name: column for column in self.columns}
+            object.__setattr__(self, "columns", tuple(describe(given.get(name, name)) for name in self.features))
 
     def __len__(self) -> int:
         return len(self.y)
@@ -34,7 +43,8 @@ class Cohort:
 
     @cached_property
     def _digest(self) -> bytes:
-        return hashlib.sha256(repr(self.features).encode() + self.X.tobytes() + self.y.tobytes()).digest()
+        about = repr((self.columns, self.ids.tolist())).encode()
+        return hashlib.sha256(about + self.X.tobytes() + self.y.tobytes()).digest()
 
     @cached_property
     def X32(self) -> np.ndarray:
@@ -52,24 +62,25 @@ class Cohort:
     def column(self, name: str) -> np.ndarray:
         return self.X[:, self.features.index(name)]
 
+    def about(self, name: str) -> Column:
+        return self.columns[self.features.index(name)]
+
     def findings(self, patient: int) -> dict[str, float]:
         """One patient's findings, by position."""
         return dict(zip(self.features, self.X[patient].tolist(), strict=True))
 
     def take(self, rows: np.ndarray) -> "Cohort":
-        return Cohort(self.features, self.X[rows], self.y[rows], self.ids[rows])
+        return replace(self, X=self.X[rows], y=self.y[rows], ids=self.ids[rows])
 
     def keep(self, features: Sequence[str]) -> "Cohort":
-        return Cohort(tuple(features), self.X[:, [self.features.index(name) for name in features]], self.y, self.ids)
+        return replace(self, features=tuple(features), X=self.X[:, [self.features.index(name) for name in features]])
 
     def filled_from(self, source: "Cohort") -> "Cohort":
         """Each missing value becomes the median of `source`."""
-        return Cohort(
-            self.features, np.where(np.isnan(self.X), np.nanmedian(source.X, axis=0), self.X), self.y, self.ids
-        )
+        return replace(self, X=np.where(np.isnan(self.X), np.nanmedian(source.X, axis=0), self.X))
 
     def add(self, name: str, values: np.ndarray) -> "Cohort":
-        return Cohort((*self.features, name), np.column_stack([self.X, values]), self.y, self.ids)
+        return replace(self, features=(*self.features, name), X=np.column_stack([self.X, values]))
 
 
 @dataclass(frozen=True)
@@ -78,16 +89,24 @@ class Split:
     test: Cohort
 
 
-def _cohort(table: pd.DataFrame, features: tuple[str, ...], outcome: str) -> Cohort:
-    events = (table[outcome] > 0).to_numpy(int)
-    return Cohort(features, table[list(features)].to_numpy(float), events, table.index.to_numpy() + 1)
+def _cohort(table: pd.DataFrame, dictionary: tuple[Column, ...]) -> Cohort:
+    """The dictionary's last column is the outcome."""
+    *predictors, outcome = dictionary
+    names = [column.name for column in predictors]
+    return Cohort(
+        features=tuple(names),
+        X=table[names].to_numpy(float),
+        y=(table[outcome.name] > 0).to_numpy(int),
+        ids=table.index.to_numpy() + 1,
+        columns=tuple(predictors),
+    )
 
 
 @lru_cache(maxsize=8)
 def hospital(tables: Tables, *sites: str) -> Cohort:
     """Everyone at these sites. What was not measured is NaN, including the zeros that stand for it."""
     table = tables.heart_disease[tables.heart_disease["site"].isin(sites)]
-    return _cohort(table.replace(dict.fromkeys(ZERO_MEANS_MISSING, 0), np.nan), PREDICTORS, "num")
+    return _cohort(table.replace(dict.fromkeys(ZERO_MEANS_MISSING, 0), np.nan), HEART_DISEASE)
 
 
 @lru_cache(maxsize=2)
@@ -99,4 +118,4 @@ def cleveland(tables: Tables) -> Cohort:
 
 @lru_cache(maxsize=2)
 def heart_failure(tables: Tables) -> Cohort:
-    return _cohort(tables.heart_failure, FAILURE_PREDICTORS, "DEATH_EVENT")
+    return _cohort(tables.heart_failure, HEART_FAILURE)

@@ -14,6 +14,12 @@ def split(cohort: Cohort, seed: int = DEFAULT_SEED, test_share: float = 0.3) -> 
     return Split(cohort.take(train), cohort.take(test))
 
 
+def halves(cohort: Cohort, seed: int = DEFAULT_SEED) -> Split:
+    """Blind to the outcome: stratified halves would each be handed the other's rate of disease."""
+    first, second = train_test_split(np.arange(len(cohort)), test_size=0.5, random_state=seed)
+    return Split(cohort.take(first), cohort.take(second))
+
+
 def folds(cohort: Cohort, seed: int = DEFAULT_SEED) -> Folds:
     """Shuffled, because the heart-failure rows are about sorted by follow-up time."""
     return list(StratifiedKFold(FOLDS, shuffle=True, random_state=seed).split(cohort.X, cohort.y))

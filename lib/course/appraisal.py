@@ -1,19 +1,27 @@
-"""Ten questions for any paper. Each is worded so that "yes" reassures, and names the lesson that showed why."""
+"""Ten questions for any paper. Each is worded so that "yes" reassures."""
 
-LESSON_OF = {
-    "cohort": "validation",
-    "moment": "leakage",
-    "separation": "leakage",
-    "events": "overfitting",
-    "elsewhere": "validation",
-    "calibration": "thresholds",
-    "threshold": "thresholds",
-    "baseline": "forest",
-    "subgroups": "validation",
-    "wording": "importance",
+from typing import NamedTuple
+
+
+class _Item(NamedTuple):
+    lesson: str
+    """The lesson that showed why it matters."""
+    ours: str
+    """The answer for our own forest, as its lesson reports it."""
+
+
+_ITEMS = {
+    "cohort": _Item("validation", ours="no"),
+    "moment": _Item("leakage", ours="yes"),
+    "separation": _Item("leakage", ours="yes"),
+    "events": _Item("overfitting", ours="no"),
+    "elsewhere": _Item("validation", ours="no"),
+    "calibration": _Item("thresholds", ours="unclear"),
+    "threshold": _Item("thresholds", ours="no"),
+    "baseline": _Item("forest", ours="yes"),
+    "subgroups": _Item("validation", ours="unclear"),
+    "wording": _Item("importance", ours="yes"),
 }
 ANSWERS = ("yes", "no", "unclear")
-# Our own forest, as its lesson reports it.
-OUR_ANSWERS = dict(
-    zip(LESSON_OF, ("no", "yes", "yes", "no", "no", "unclear", "no", "yes", "unclear", "yes"), strict=True)
-)
+LESSON_OF = {name: item.lesson for name, item in _ITEMS.items()}
+OUR_ANSWERS = {name: item.ours for name, item in _ITEMS.items()}

@@ -1,14 +1,33 @@
 """Every page, in the order of the menu. A page's name is its file's name and its URL."""
 
-PARTS = {
-    "read": ("tree", "splits", "overfitting"),
-    "doubt": ("forest", "importance", "leakage"),
-    "use": ("thresholds", "validation", "appraise"),
-    "more": ("quiz", "own_data", "workshop", "data"),
-}
-LESSONS = (*PARTS["read"], *PARTS["doubt"], *PARTS["use"])
-PAGES = ("home", *LESSONS, *PARTS["more"])
+from importlib import import_module
+
+from lib.course.lesson import Lesson
+
+LESSONS = (
+    "tree",
+    "splits",
+    "overfitting",
+    "forest",
+    "importance",
+    "leakage",
+    "thresholds",
+    "validation",
+    "appraise",
+)
 SHORT_ROUTE = ("tree", "overfitting", "forest", "leakage")
+MINUTES_A_LESSON = 10
+
+DECLARED: dict[str, Lesson] = {name: import_module(f"lib.course.lessons.{name}").LESSON for name in LESSONS}
+
+
+def _lessons_in(part: str) -> tuple[str, ...]:
+    return tuple(name for name in LESSONS if DECLARED[name].part == part)
+
+
+PARTS = {lesson.part: _lessons_in(lesson.part) for lesson in DECLARED.values()}
+PARTS["more"] = ("quiz", "own_data", "workshop", "data")
+PAGES = ("home", *LESSONS, *PARTS["more"])
 
 
 def after(page: str, route: tuple[str, ...] = PAGES) -> str | None:

@@ -6,7 +6,6 @@ from itertools import accumulate
 from typing import Any
 
 from lib.cohorts import patients, splitting
-from lib.cohorts.columns import FAILURE_PREDICTORS
 from lib.cohorts.patients import DEFAULT_SEED
 from lib.cohorts.tables import Tables
 from lib.experiments import cuts, forest, importance, instability, leak_lab, leakage, overfitting, tree, validation
@@ -49,7 +48,24 @@ SHEETS = {
         "rare": 6,
         "after": 6,
     },
-    90: dict(zip(STEPS, (3, 6, 6, 6, 6, 6, 6, 5, 4, 6, 7, 4, 6, 6, 7, 6), strict=True)),
+    90: {
+        "gather": 3,
+        "before": 6,
+        "flowchart": 6,
+        "beat": 6,
+        "cut": 6,
+        "deep": 6,
+        "dealt": 6,
+        "panel": 5,
+        "contest": 4,
+        "noise": 6,
+        "leak": 7,
+        "lab": 4,
+        "rare": 6,
+        "travel": 6,
+        "verdict": 7,
+        "after": 6,
+    },
 }
 
 
@@ -91,7 +107,7 @@ def facts(tables: Tables, fetch: Callable[..., Any]) -> dict[str, Any]:
         "contest": {name: result.scores for name, result in fetch(forest.comparison, cohort, seed).models.items()},
         "noise_rank": noise.rank(importance.NOISE),
         "noise_drop": noise.permutation[importance.NOISE],
-        "leaky": fetch(leakage.prognosis, failure, seed, FAILURE_PREDICTORS).validation,
+        "leaky": fetch(leakage.prognosis, failure, seed, failure.features).validation,
         "honest": fetch(leakage.prognosis, failure, seed, leakage.ON_ADMISSION).validation,
         "lab": fetch(leak_lab.selection, tables, seed),
         "people": Clinic(panel.test, RARE / 100).people,

@@ -9,6 +9,7 @@ from lib.cohorts.patients import Cohort
 from lib.experiments.grower import midpoints
 from lib.experiments.rules import Question
 from lib.measures.impurity import Division
+from lib.measures.printing import compare
 from lib.measures.scores import Proportion, Scores, by_majority, share
 
 
@@ -57,15 +58,19 @@ class Search:
         return list(self.cuts[feature])[len(self.cuts[feature]) // 5]
 
     def standing(self, cut: Cut) -> str:
-        if cut.sides.gain >= self.best.sides.gain:
-            return "winner"
-        return "best_here" if cut.sides.gain >= self.best_of[cut.question.feature].sides.gain else "beatable"
+        def prints_like(other: Cut) -> bool:
+            return compare(cut.sides.gain, other.sides.gain, ".3f") == 0
+
+        if prints_like(self.best):
+            return "winner" if cut == self.best else "tied"
+        return "best_here" if prints_like(self.best_of[cut.question.feature]) else "beatable"
 
 
 def search(patients: Cohort) -> Search:
     def cut(feature: str, at: float) -> Cut:
         yes = patients.column(feature) <= at
-        return Cut(Question(feature, at), Division(share(patients.y[yes]), share(patients.y[~yes])))
+        sides = Division(share(patients.y[yes]), share(patients.y[~yes]))
+        return Cut(Question(feature, at, patients.about(feature)), sides)
 
     candidates = {name: midpoints(patients.column(name)).round(3).tolist() for name in patients.features}
     return Search(patients, {name: {at: cut(name, at) for at in cuts} for name, cuts in candidates.items()})
@@ -73,7 +78,10 @@ def search(patients: Cohort) -> Search:
 
 # Invented.
 SIX_PATIENTS = Cohort(
-    ("age",), np.array([[42.0], [48], [55], [61], [67], [73]]), np.array([0, 0, 0, 1, 0, 1]), np.arange(6)
+    features=("age",),
+    X=np.array([[42.0], [48], [55], [61], [67], [73]]),
+    y=np.array([0, 0, 0, 1, 0, 1]),
+    ids=np.arange(6),
 )
 # StatQuest's teaching counts.
 FINDINGS = {

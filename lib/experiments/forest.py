@@ -1,5 +1,6 @@
 """Lesson `forest`: one forest taken apart, and compared with simpler models."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,15 +9,17 @@ from scipy import stats
 
 from lib.cohorts.patients import Cohort, Split
 from lib.cohorts.splitting import FOLDS
-from lib.experiments.models import RECIPES, CrossValidation, fit_forest, five_fold
+from lib.experiments.models import RECIPES, TREES, CrossValidation, fit_forest, five_fold
+from lib.measures.printing import compare
 from lib.measures.scores import Estimate, Proportion, Scores, score, share
 
-FEATURE_CHOICES = (1, 2, 3, 6, 13)
 TREE_COUNTS = (*range(1, 11), 12, 15, 20, 25, 30, 40, 50, 75, 100, 150, 200, 250, 300)
 # Odd, so that a vote cannot tie.
 GRID_TREES = 25
 # From here on the out-of-bag curve wobbles rather than climbs.
 SETTLED = 50
+# How a lead is printed: in percentage points of accuracy, or in AUC.
+_LEAD_STYLES = {"accuracy": ".1f", "auc": ".3f"}
 
 
 @dataclass(frozen=True)
@@ -78,6 +81,11 @@ class Panel:
         return "settling" if trees < SETTLED else "settled"
 
     @cached_property
+    def settled_range(self) -> tuple[float, float]:
+        accuracies = [scores.accuracy.value for scores in self.out_of_bag[SETTLED - 1 :]]
+        return min(accuracies), max(accuracies)
+
+    @cached_property
     def patients(self) -> list[int]:
         """Row numbers of the training patients."""
         return sorted(self.split.train.ids.tolist())
@@ -110,7 +118,7 @@ class Panel:
 
 
 def panel(split: Split, features: int | str = "sqrt") -> Panel:
-    forest = fit_forest(split.train, features=features)
+    forest = fit_forest(split.train, TREES, features)
     return Panel(split, forest.draws, forest.votes(split.train) > 0.5, forest.votes(split.test) > 0.5)
 
 
@@ -121,8 +129,18 @@ class Diversity:
     panels: dict[int, Panel]
 
 
+def feature_choices(cohort: Cohort) -> tuple[int, ...]:
+    """One, two, the forest's usual square root, half of the findings, and all of them."""
+    total = len(cohort.features)
+    return tuple(sorted({1, min(2, total), usual_features(cohort), max(1, total // 2), total}))
+
+
+def usual_features(cohort: Cohort) -> int:
+    return math.isqrt(len(cohort.features))
+
+
 def diversity(split: Split) -> Diversity:
-    return Diversity({features: panel(split, features) for features in FEATURE_CHOICES})
+    return Diversity({features: panel(split, features) for features in feature_choices(split.train)})
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,20 +149,24 @@ class Comparison:
 
     @cached_property
     def leads(self) -> dict[str, Estimate]:
-        """The forest's lead in accuracy over each rival, in percentage points.
+        """The forest's lead in accuracy over each rival."""
+        return {rival: self.lead(rival) for rival in self.models if rival != "forest"}
+
+    def by_fold(self, model: str, measure: str) -> np.ndarray:
+        return self.models[model].fold_auc if measure == "auc" else self.models[model].fold_accuracy
+
+    def lead(self, rival: str, measure: str = "accuracy") -> Estimate:
+        """The forest minus the rival: in AUC, or in percentage points of accuracy.
 
         Folds share training patients, so the plain paired interval is too narrow; this is Nadeau and Bengio's.
         """
-        leads = {}
-        for name in ("full_tree", "tree", "logistic"):
-            gaps = 100 * (self.models["forest"].fold_accuracy - self.models[name].fold_accuracy)
-            margin = stats.t.ppf(0.975, FOLDS - 1) * np.sqrt(gaps.var(ddof=1) * (1 / FOLDS + 1 / (FOLDS - 1)))
-            leads[name] = Estimate(gaps.mean(), gaps.mean() - margin, gaps.mean() + margin)
-        return leads
+        gaps = (1 if measure == "auc" else 100) * (self.by_fold("forest", measure) - self.by_fold(rival, measure))
+        held_out_per_trained = 1 / (FOLDS - 1)
+        margin = stats.t.ppf(0.975, FOLDS - 1) * np.sqrt(gaps.var(ddof=1) * (1 / FOLDS + held_out_per_trained))
+        return Estimate(gaps.mean(), gaps.mean() - margin, gaps.mean() + margin)
 
-    def verdict(self, rival: str) -> str:
-        lead = self.leads[rival]
-        return "ahead" if lead.low > 0 else "behind" if lead.high < 0 else "unclear"
+    def verdict(self, rival: str, measure: str = "accuracy") -> str:
+        return {1: "ahead", 0: "unclear", -1: "behind"}[self.lead(rival, measure).against(0, _LEAD_STYLES[measure])]
 
 
 def comparison(cohort: Cohort, seed: int) -> Comparison:
@@ -168,9 +190,20 @@ class Errors:
     def vote_errors(self) -> int:
         return int(self.vote_wrong.sum())
 
+    @property
+    def regime(self) -> str:
+        return "fewer" if compare(self.vote_errors, self.typical_errors, ".0f") < 0 else "no_fewer"
+
 
 def errors(forest: Panel, clones: bool) -> Errors:
     """The first trees' mistakes; or, with `clones`, those of the first tree copied as many times."""
-    votes, outcomes = forest.test_votes[[0] * GRID_TREES if clones else slice(GRID_TREES)], forest.split.test.y
-    wrong = (votes != outcomes)[:, np.argsort(-(forest.test_votes[:GRID_TREES] != outcomes).sum(axis=0), kind="stable")]
-    return Errors(wrong, wrong.mean(axis=0) > 0.5, score(outcomes, votes[0]), score(outcomes, votes.mean(axis=0)))
+    first, outcomes = forest.test_votes[:GRID_TREES], forest.split.test.y
+    votes = first[[0] * GRID_TREES] if clones else first
+    hardest_first = np.argsort(-(first != outcomes).sum(axis=0), kind="stable")
+    wrong = (votes != outcomes)[:, hardest_first]
+    return Errors(
+        wrong=wrong,
+        vote_wrong=wrong.mean(axis=0) > 0.5,
+        lone=score(outcomes, votes[0]),
+        together=score(outcomes, votes.mean(axis=0)),
+    )

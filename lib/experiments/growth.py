@@ -55,7 +55,7 @@ def growth(patients: Cohort, depth: int = DEPTH, min_size: int = MIN_SIZE) -> Gr
         if isinstance(branch, Leaf):
             return Node(path, share(branch.y))
         # Nudged up so that a midpoint such as 0.7 still takes 0.7 in single precision.
-        question = recordable(patients.features[branch.column], float(branch.cut) + 1e-5)
+        question = recordable(patients.columns[branch.column], float(branch.cut) + 1e-5)
         return Node(path, share(branch.y), question, (node(branch.yes, path + "y"), node(branch.no, path + "n")))
 
     return Growth(node(grow(patients.X, patients.y, depth, min_size), ""), branches)

@@ -9,6 +9,8 @@ import numpy as np
 from lib.cohorts.patients import DEFAULT_SEED, Cohort
 from lib.cohorts.splitting import folds
 from lib.experiments.models import CrossValidation, Forest, fit_forest, fold_splits
+from lib.measures.printing import as_printed
+from lib.measures.scores import Proportion, share
 
 NOISE = "random_id"
 NOISE_LEVELS = (2, 10, 100, 1000)
@@ -16,6 +18,8 @@ SHUFFLES = 10
 ORIGINAL = "ca"
 COPIES = (0, 1, 3)
 COPY_ERROR = 0.05
+# In printed points of accuracy, a drop under this counts as none. A finding is hidden if it keeps under this share.
+_NEGLIGIBLE, _HIDDEN_SHARE = 1, 0.6
 
 
 def _shuffles(patients: int, repeats: int) -> np.ndarray:
@@ -72,8 +76,21 @@ class Importances:
         return list(self.impurity)[self.rank(feature) :]
 
     def is_near_zero(self, feature: str) -> bool:
-        low, high = self.fold_range(feature)
-        return low <= 0 <= high or abs(self.permutation[feature]) < 0.01
+        return abs(as_printed(self.permutation[feature], ".1%")) < _NEGLIGIBLE
+
+    @property
+    def findings(self) -> list[str]:
+        """Without the planted noise, by permutation importance."""
+        return [feature for feature in self.permutation if feature != NOISE]
+
+    @property
+    def negligible(self) -> Proportion:
+        return share(np.array([self.is_near_zero(feature) for feature in self.findings]))
+
+    @property
+    def idlest(self) -> str:
+        """The finding whose shuffling changes least."""
+        return min(self.findings, key=lambda feature: abs(self.permutation[feature]))
 
 
 def importances(cohort: Cohort, seed: int, together: Sequence[str] = ()) -> Importances:
@@ -88,8 +105,13 @@ def importances(cohort: Cohort, seed: int, together: Sequence[str] = ()) -> Impo
         drops.append(((risks[-1] > 0.5) == part.test.y).mean() - shuffled)
         impurity.append(forest.impurity_importance())
     lost = np.array(drops)
-    validation = CrossValidation.gather(cohort, parts, risks)
-    return Importances(cohort.features, np.array(impurity), lost[:, :-1], validation, float(lost[:, -1].mean()))
+    return Importances(
+        features=cohort.features,
+        by_fold=np.array(impurity),
+        drops=lost[:, :-1],
+        validation=CrossValidation.gather(cohort, parts, risks),
+        joint_drop=float(lost[:, -1].mean()),
+    )
 
 
 def with_noise(cohort: Cohort, seed: int, levels: int) -> Importances:
@@ -110,4 +132,5 @@ def with_copies(cohort: Cohort, seed: int, copies: int) -> Importances:
 def masking(alone: Importances, copied: Importances) -> str:
     if copied.features == alone.features:
         return "alone"
-    return "hidden" if copied.permutation[ORIGINAL] < 0.6 * alone.permutation[ORIGINAL] else "unclear"
+    before, now = (as_printed(result.permutation[ORIGINAL], ".1%") for result in (alone, copied))
+    return "hidden" if now < _HIDDEN_SHARE * before and round(before - now, 1) >= _NEGLIGIBLE else "unclear"

@@ -114,6 +114,11 @@ class Refits:
     def typical_span(self, model: str) -> float:
         return float(np.median(np.ptp(self.risks[model], axis=0)))
 
+    def crossing(self, model: str) -> Proportion:
+        """The patients whom one refit calls positive and another negative."""
+        risks = self.risks[model]
+        return share((risks.min(axis=0) <= 0.5) & (risks.max(axis=0) > 0.5))
+
     def first_scores(self, model: str) -> Scores:
         return score(self.test.y, self.risks[model][0])
 

@@ -13,14 +13,16 @@ from lib.cohorts.splitting import Folds, folds, folds_by_patient, split
 from lib.cohorts.tables import Tables
 from lib.experiments.leakage import ON_ADMISSION
 from lib.experiments.models import Recipe, cross_validate, fit_tree, small_forest, tree_risk
+from lib.measures.printing import as_printed
 from lib.measures.scores import Scores, accuracy, score
 
 COPIED_ROWS = 1025
 NOISE_COLUMNS = 5000
 KEPT_COLUMNS = 20
-TUNING_GRID = tuple(product((2, 3, 4, 5, 6, 8), (1, 5, 10, 20), (3, 6, 13)))
-# A smaller gap is within what another shuffle of the folds would give.
-NOTICEABLE = 0.02
+# Depths, smallest leaves, and findings offered at a split, where None is all of them.
+TUNING_GRID = tuple(product((2, 3, 4, 5, 6, 8), (1, 5, 10, 20), (3, 6, None)))
+# In printed hundredths. A gap no larger is within what another shuffle of the folds would give.
+_NOTICEABLE = 2
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,14 @@ class Trial:
     right: Claim
 
     @property
+    def style(self) -> str:
+        return ".0%" if self.measure == "accuracy" else ".2f"
+
+    @property
     def regime(self) -> str:
-        return "inflated" if self.wrong.value - self.right.value > NOTICEABLE else "small"
+        gap = as_printed(self.wrong.value, self.style) - as_printed(self.right.value, self.style)
+        hundredths = gap if self.measure == "accuracy" else round(100 * gap)
+        return "inflated" if hundredths > _NOTICEABLE else "small"
 
 
 def _claim(measure: str, recipe: Recipe, cohort: Cohort, parts: Folds) -> Claim:
@@ -50,9 +58,9 @@ def _claim(measure: str, recipe: Recipe, cohort: Cohort, parts: Folds) -> Claim:
 def duplicates(tables: Tables, seed: int) -> Trial:
     cohort = cleveland(tables)
     copied = cohort.take(np.random.default_rng(seed).integers(len(cohort), size=COPIED_ROWS))
-    return Trial(
-        "accuracy", *(_claim("accuracy", small_forest, copied, by(copied, seed)) for by in (folds, folds_by_patient))
-    )
+    by_row = _claim("accuracy", small_forest, copied, folds(copied, seed))
+    by_patient = _claim("accuracy", small_forest, copied, folds_by_patient(copied, seed))
+    return Trial("accuracy", wrong=by_row, right=by_patient)
 
 
 def _before_or_inside(prepare: Callable[[Cohort], Cohort], inside: Recipe, cohort: Cohort, seed: int) -> Trial:
@@ -85,7 +93,7 @@ def selection(tables: Tables, seed: int) -> Trial:
 
 
 def tuning(tables: Tables, seed: int) -> Trial:
-    def recipe(depth: int, leaf: int, features: int) -> Recipe:
+    def recipe(depth: int, leaf: int, features: int | None) -> Recipe:
         return lambda train, test: tree_risk(fit_tree(train, depth, min_samples_leaf=leaf, max_features=features), test)
 
     def claim(chosen: Recipe) -> Claim:

@@ -13,7 +13,6 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
-from lib.cohorts.columns import NOMINAL
 from lib.cohorts.patients import DEFAULT_SEED, Cohort, Split
 from lib.cohorts.splitting import Folds, folds
 from lib.measures.discrimination import auc
@@ -93,7 +92,7 @@ def small_forest(train: Cohort, test: Cohort) -> np.ndarray:
 
 
 def logistic(train: Cohort, test: Cohort) -> np.ndarray:
-    nominal = [index for index, name in enumerate(train.features) if name in NOMINAL]
+    nominal = [index for index, column in enumerate(train.columns) if column.nominal]
     encode = ColumnTransformer(
         [("codes", OneHotEncoder(handle_unknown="ignore"), nominal)], remainder=StandardScaler(), sparse_threshold=0
     )

@@ -9,15 +9,25 @@ import numpy as np
 from lib.cohorts.patients import Split
 from lib.cohorts.splitting import Folds, folds, repeated_folds
 from lib.experiments.models import fit_tree, fold_splits, tree_risk
+from lib.measures.printing import as_printed, compare
 from lib.measures.scores import Scores, accuracy, score
 
 DEPTHS = range(1, 13)
 MIN_LEAF = (1, 2, 3, 5, 8, 12, 20, 30, 50)
 MIN_SPLIT = (2, 5, 10, 20, 30, 50, 80, 120)
-BRAKES = ("leaf", "split", "prune")
+# Each brake's name in scikit-learn.
+OPTIONS = {"leaf": "min_samples_leaf", "split": "min_samples_split", "prune": "ccp_alpha"}
+BRAKES = tuple(OPTIONS)
 MAP_FEATURES = ("thalach", "oldpeak")
-# Cross-validated accuracies this close to the best are not told apart from it.
-CLOSE = 0.015
+# In printed percentage points: between training and cross-validated accuracy, and behind the best setting.
+WIDE_GAP, NARROW_GAP = 15, 5
+CLOSE_POINTS = 1
+# A box of the map with no more training patients than this is drawn around individuals.
+SLIVER = 2
+
+
+def _points(accuracy: float) -> float:
+    return as_printed(accuracy, ".0%")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +48,10 @@ class Point:
     def spread(self) -> float:
         return float(self.fold_accuracy.std())
 
+    @property
+    def gap(self) -> float:
+        return _points(self.train) - _points(self.validation)
+
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
@@ -51,11 +65,15 @@ class Sweep:
         return next(point for point in self.points if point.setting == setting)
 
     def regime(self, point: Point) -> str:
-        if point is self.best:
-            return "best"
-        if self.best.validation - point.validation < CLOSE:
-            return "close"
-        return "under" if point.leaves < self.best.leaves else "over"
+        """Overfitting is a wide gap, whatever the tree's size. Underfitting is a poor fit with hardly any gap."""
+        best, overfits = self.best, point.gap >= WIDE_GAP
+        if point is best:
+            return "best_over" if overfits else "best"
+        if _points(best.validation) - _points(point.validation) <= CLOSE_POINTS:
+            return "close_over" if overfits else "close"
+        if overfits:
+            return "over"
+        return "under" if point.leaves < best.leaves and point.gap <= NARROW_GAP else "behind"
 
 
 def _sweep(split: Split, parts: Folds, option: str, settings: Sequence[float]) -> Sweep:
@@ -65,9 +83,13 @@ def _sweep(split: Split, parts: Folds, option: str, settings: Sequence[float]) -
         options: dict = {option: setting}
         whole = fit_tree(split.train, **options)
         held_out = [accuracy(part.test.y, tree_risk(fit_tree(part.train, **options), part.test)) for part in splits]
-        train = accuracy(split.train.y, tree_risk(whole, split.train))
-        test = score(split.test.y, tree_risk(whole, split.test))
-        return Point(setting, int(whole.get_n_leaves()), train, np.array(held_out), test)
+        return Point(
+            setting=setting,
+            leaves=int(whole.get_n_leaves()),
+            train=accuracy(split.train.y, tree_risk(whole, split.train)),
+            fold_accuracy=np.array(held_out),
+            scores=score(split.test.y, tree_risk(whole, split.test)),
+        )
 
     return Sweep(tuple(point(setting) for setting in settings))
 
@@ -82,9 +104,8 @@ def brake_sweep(split: Split, brake: str) -> Sweep:
         alphas = fit_tree(split.train).cost_complexity_pruning_path(split.train.X32, split.train.y).ccp_alphas[:-1]
         # Alphas that a page would print alike count as one.
         _, distinct = np.unique(alphas.clip(0).round(4), return_index=True)
-        return _sweep(split, folds(split.train), "ccp_alpha", alphas.clip(0)[distinct].tolist())
-    option, settings = {"leaf": ("min_samples_leaf", MIN_LEAF), "split": ("min_samples_split", MIN_SPLIT)}[brake]
-    return _sweep(split, repeated_folds(split.train), option, settings)
+        return _sweep(split, folds(split.train), OPTIONS[brake], alphas.clip(0)[distinct].tolist())
+    return _sweep(split, repeated_folds(split.train), OPTIONS[brake], MIN_LEAF if brake == "leaf" else MIN_SPLIT)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,13 +116,23 @@ class DecisionMap:
     boxes: np.ndarray
     train_scores: Scores
     test_scores: Scores
+    slivers: int = 0
 
     @property
     def regime(self) -> str:
-        return "apart" if self.train_scores.accuracy.value > self.test_scores.accuracy.high else "together"
+        beyond_chance = compare(self.train_scores.accuracy.value, self.test_scores.accuracy.high, ".0%") > 0
+        return "apart" if beyond_chance else "together"
+
+    @property
+    def edges(self) -> list[float]:
+        return _edges(self.split)
 
 
-MAP_EDGES = (65.0, 205.0, -0.3, 6.5)
+def _edges(split: Split) -> list[float]:
+    """Left, right, bottom and top, with a margin around every patient."""
+    everyone = np.vstack([split.train.X, split.test.X])
+    margin = 0.04 * np.ptp(everyone, axis=0)
+    return np.column_stack([everyone.min(axis=0) - margin, everyone.max(axis=0) + margin]).ravel().tolist()
 
 
 def decision_map(split: Split, depth: int) -> DecisionMap:
@@ -116,8 +147,13 @@ def decision_map(split: Split, depth: int) -> DecisionMap:
         below[2 * fitted.feature[node] + 1] = above[2 * fitted.feature[node]] = fitted.threshold[node]
         return boxes(fitted.children_left[node], below) + boxes(fitted.children_right[node], above)
 
-    scores = (score(part.y, tree_risk(model, part)) for part in (train, test))
-    return DecisionMap(Split(train, test), np.array(boxes(0, MAP_EDGES)), *scores)
+    return DecisionMap(
+        split=Split(train, test),
+        boxes=np.array(boxes(0, _edges(Split(train, test)))),
+        train_scores=score(train.y, tree_risk(model, train)),
+        test_scores=score(test.y, tree_risk(model, test)),
+        slivers=int((fitted.n_node_samples[fitted.children_left < 0] <= SLIVER).sum()),
+    )
 
 
 def decision_maps(split: Split) -> tuple[DecisionMap, ...]:

@@ -5,18 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lib.cohorts.columns import COLUMNS
+from lib.cohorts.columns import Column, describe
 from lib.cohorts.patients import Cohort
 from lib.experiments.rules import Question
 from lib.measures.scores import Scores, score
-
-ROUND_CUTS = {
-    "age": (45, 50, 55, 60, 65),
-    "trestbps": (120, 130, 140, 150, 160),
-    "chol": (200, 220, 240, 260, 300),
-    "thalach": (120, 130, 140, 150, 160, 170),
-    "oldpeak": (0, 0.5, 1, 1.5, 2, 3),
-}
 
 
 @dataclass(frozen=True)
@@ -30,9 +22,10 @@ class Sign:
         return f"{'to' if self.answer else 'over'}{self.question.cut:g}"
 
 
-def signs(feature: str) -> list[Sign]:
-    cuts = ROUND_CUTS.get(feature) or COLUMNS[feature].codes[:-1]
-    return [Sign(Question(feature, cut), answer) for answer in (False, True) for cut in cuts]
+def signs(feature: str | Column) -> list[Sign]:
+    column = describe(feature)
+    cuts = column.round_cuts or column.codes[:-1]
+    return [Sign(Question(column.name, cut, column), answer) for answer in (False, True) for cut in cuts]
 
 
 def rule_scores(patients: Cohort, rule: Sequence[Sign], needed: int) -> Scores:

@@ -10,9 +10,9 @@ from lib.experiments.growth import growth
 from lib.experiments.models import fit_tree, logistic, tree_risk
 from lib.experiments.rules import Node, recordable
 from lib.measures.impurity import Division, gini
+from lib.measures.printing import compare
 from lib.measures.scores import Proportion, Scores, score, share
 
-MG_PER_MMOL = 38.67
 AGES = np.arange(18.0, 101)
 
 
@@ -27,10 +27,9 @@ class Units:
 
 def units(split: Split) -> Units:
     thresholds, risks = [], []
-    for unit in (1, MG_PER_MMOL):
-        train, test = (
-            replace(part.keep(["chol"]), X=part.keep(["chol"]).X / unit) for part in (split.train, split.test)
-        )
+    recorded = [part.keep(["chol"]) for part in (split.train, split.test)]
+    for factor in (1, split.train.about("chol").si_factor):
+        train, test = (replace(part, X=part.X * factor) for part in recorded)
         model = fit_tree(train, 2)
         thresholds.append(sorted(model.tree_.threshold[model.tree_.feature >= 0].tolist()))
         risks.append(tree_risk(model, test))
@@ -45,7 +44,8 @@ def same_call(split: Split) -> tuple[Node, Division] | None:
         for node in growth(split.train).root.walk()
         if len(node.leaves()) == 2 and len({leaf.calls_disease for leaf in node.leaves()}) == 1
     ]
-    return max(forks, key=lambda fork: fork[1].gain, default=None)
+    visible = [(node, sides) for node, sides in forks if compare(sides.after, sides.before, ".3f") < 0]
+    return max(visible, key=lambda fork: fork[1].gain, default=None)
 
 
 def leaf_gini(root: Node) -> float:
@@ -61,7 +61,7 @@ class Foresight:
 
     @property
     def regime(self) -> str:
-        return "better" if leaf_gini(self.best) < leaf_gini(self.greedy) - 1e-9 else "same"
+        return "better" if compare(leaf_gini(self.best), leaf_gini(self.greedy), ".3f") < 0 else "same"
 
 
 def foresight(train: Cohort) -> Foresight:
@@ -73,7 +73,7 @@ def foresight(train: Cohort) -> Foresight:
     def starting_with(cut: cuts.Cut) -> Node:
         yes = train.column(cut.question.feature) <= cut.question.cut
         children = stump(train.take(yes), "y"), stump(train.take(~yes), "n")
-        return Node("", cut.sides.whole, recordable(cut.question.feature, cut.question.cut), children)
+        return Node("", cut.sides.whole, recordable(cut.question.column, cut.question.cut), children)
 
     search = cuts.search(train)
     trees = (starting_with(cut) for candidates in search.cuts.values() for cut in candidates.values())
@@ -92,7 +92,7 @@ class Reach:
 
 def reach(split: Split) -> Reach:
     train, test = split.train.keep(["age"]), split.test.keep(["age"])
-    everyone = Cohort(("age",), AGES[:, None], np.zeros(len(AGES), int), AGES)
+    everyone = replace(train, X=AGES[:, None], y=np.zeros(len(AGES), int), ids=AGES)
     model = fit_tree(train, 2, min_samples_leaf=20)
     risks = {"tree": tree_risk(model, everyone), "logistic": logistic(train, everyone)}
     scores = {name: score(test.y, np.interp(test.column("age"), AGES, curve)) for name, curve in risks.items()}

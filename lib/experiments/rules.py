@@ -1,11 +1,11 @@
 """A tree as a clinician reads it: questions, and the training patients who reach each one."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from lib.cohorts.columns import COLUMNS
+from lib.cohorts.columns import Column, describe
 from lib.measures.scores import Proportion, Scores, by_majority
 
 
@@ -15,17 +15,25 @@ class Question:
 
     feature: str
     cut: float
+    described: Column | None = field(default=None, repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "described", self.column)
+
+    @property
+    def column(self) -> Column:
+        return self.described or describe(self.feature)
 
 
-def recordable(feature: str, threshold: float) -> Question:
+def recordable(feature: str | Column, threshold: float) -> Question:
     """Cut at the last recordable value on the yes side: a threshold of 147.5 bpm becomes 147.
 
     The comparison is made in single precision, as scikit-learn makes it, so nobody changes sides.
     """
-    decimals = COLUMNS[feature].decimals
-    nearest = round(threshold, decimals)
+    column = describe(feature)
+    nearest = round(threshold, column.decimals)
     fits = np.float32(nearest) <= np.float64(threshold)
-    return Question(feature, nearest if fits else round(nearest - 10**-decimals, decimals))
+    return Question(column.name, nearest if fits else round(nearest - 10**-column.decimals, column.decimals), column)
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,9 @@ import numpy as np
 from lib.cohorts.patients import Split
 from lib.experiments.models import RECIPES, five_fold
 from lib.measures.calibration import Calibration, calibration
-from lib.measures.decisions import net_benefit, treat_all
+from lib.measures.decisions import net_benefit, net_benefit_margins, treat_all
 from lib.measures.discrimination import auc_interval
+from lib.measures.printing import compare
 from lib.measures.scores import Estimate, Scores, score
 
 MODELS = ("tree", "forest", "logistic")
@@ -21,11 +22,12 @@ CLINICS = {"low": 5, "middle": 25, "high": 60}
 
 @dataclass(frozen=True)
 class Benefit:
-    """Net benefit for each 100 patients."""
+    """Net benefit for each 100 patients. `margins` reach below and above the model's, to a 95% interval."""
 
     threshold: float
     model: float
     everyone: float
+    margins: tuple[float, float] = (0, 0)
 
     @property
     def accepted_alarms(self) -> float:
@@ -33,10 +35,19 @@ class Benefit:
         return round((1 - self.threshold) / self.threshold, 2)
 
     @property
+    def lead(self) -> Estimate:
+        """Over the better of sending everyone and sending no one."""
+        lead = self.model - max(self.everyone, 0)
+        return Estimate(lead, lead - self.margins[0], lead + self.margins[1])
+
+    @property
     def regime(self) -> str:
-        if self.model > max(self.everyone, 0):
-            return "model"
-        return "everyone" if self.everyone > 0 else "nobody"
+        side = compare(self.model, max(self.everyone, 0), ".1f")
+        if side > 0:
+            return "model" if self.lead.against(0, ".1f") > 0 else "unsure"
+        if side == 0:
+            return "level"
+        return "everyone" if compare(self.everyone, 0, ".1f") > 0 else "nobody"
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +81,13 @@ class Predictions:
 
     def benefit(self, percent: int) -> Benefit:
         scores, threshold = self.scores[percent], percent / 100
-        return Benefit(threshold, 100 * net_benefit(scores, threshold), 100 * treat_all(scores, threshold))
+        below, above = net_benefit_margins(scores, threshold)
+        return Benefit(
+            threshold=threshold,
+            model=100 * net_benefit(scores, threshold),
+            everyone=100 * treat_all(scores, threshold),
+            margins=(100 * below, 100 * above),
+        )
 
 
 def _by_threshold(outcomes: np.ndarray, risks: np.ndarray) -> dict[int, Scores]:

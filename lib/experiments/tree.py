@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
-from lib.cohorts.columns import COLUMNS
 from lib.cohorts.patients import Cohort, Split
 from lib.experiments.models import fit_tree, tree_risk
 from lib.experiments.rules import Node, recordable
@@ -21,9 +20,9 @@ def readable(model: DecisionTreeClassifier, train: Cohort, start: str = "") -> N
         risk = Proportion(round(fitted.value[index, 0, 1] * patients), patients)
         if fitted.children_left[index] < 0:
             return Node(path, risk)
-        feature = train.features[fitted.feature[index]]
+        column = train.columns[fitted.feature[index]]
         children = node(fitted.children_left[index], path + "y"), node(fitted.children_right[index], path + "n")
-        return Node(path, risk, recordable(feature, float(fitted.threshold[index])), children)
+        return Node(path, risk, recordable(column, float(fitted.threshold[index])), children)
 
     return node(0, start)
 
@@ -59,11 +58,11 @@ def fit(split: Split, depth: int) -> FittedTree:
     model = fit_tree(split.train, depth)
     risks = tree_risk(model, split.test)
     return FittedTree(
-        readable(model, split.train),
-        split.train.features[model.tree_.feature[0]],
-        split.test,
-        risks,
-        score(split.test.y, risks),
+        root=readable(model, split.train),
+        root_feature=split.train.features[model.tree_.feature[0]],
+        test=split.test,
+        risks=risks,
+        test_scores=score(split.test.y, risks),
     )
 
 
@@ -76,7 +75,7 @@ class ChestPain:
 
 
 def chest_pain(cohort: Cohort) -> ChestPain:
-    groups = {code: cohort.take(cohort.column("cp") == code) for code in COLUMNS["cp"].codes}
+    groups = {code: cohort.take(cohort.column("cp") == code) for code in cohort.about("cp").codes}
     return ChestPain(
         {code: share(group.y) for code, group in groups.items()},
         {code: share(group.column("exang")) for code, group in groups.items()},
@@ -85,8 +84,9 @@ def chest_pain(cohort: Cohort) -> ChestPain:
 
 def possible_findings(cohort: Cohort, feature: str) -> tuple[Sequence[float], float]:
     """The values that a learner may set, and the one to start from."""
-    column, values = COLUMNS[feature], np.sort(cohort.column(feature))
+    column, values = cohort.about(feature), np.sort(cohort.column(feature))
     middle = float(values[len(values) // 2])
     if column.decimals:
-        return [step / 10 for step in range(round(values[-1] * 10) + 1)], middle
+        scale = 10**column.decimals
+        return [step / scale for step in range(round(values[0] * scale), round(values[-1] * scale) + 1)], middle
     return column.codes or range(int(values[0]), int(values[-1]) + 1), int(middle)

@@ -36,7 +36,9 @@ class Room:
         return sum(name in person.answers for person in self.participants)
 
     def right(self, name: str) -> Proportion:
-        return self.tally(name)[QUESTIONS[name].right]
+        """Counts those who answered an earlier wording too."""
+        results = [questions.is_right(QUESTIONS[name], person.answers) for person in self.participants]
+        return Proportion(results.count(True), len(results) - results.count(None))
 
     def finished(self, form: str) -> int:
         return sum(questions.marks(form, person.answers) is not None for person in self.participants)

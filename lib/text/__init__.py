@@ -1,15 +1,18 @@
 """The catalogue: `<language>/<page>.toml`, Markdown with named placeholders."""
 
+import re
 import tomllib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from string import Formatter
 from typing import Any
 
 FOLDER = Path(__file__).parent
 LANGUAGES = {"en": "English", "zh-TW": "繁體中文", "zh-CN": "简体中文"}
 SHARED = ("columns", "common")
+_DECIMALS = re.compile(r"\.\d+[f%]$")
 
 
 def _flat(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
@@ -27,8 +30,40 @@ def entries(language: str, file: str) -> dict[str, str]:
 
 
 @cache
+def _lent(language: str) -> dict[str, dict[str, str]]:
+    """What a page's file lends to another: its `menu` title to all, and its `[questions]` and quiz `[topic]`s."""
+    lent: dict[str, dict[str, str]] = {"common": {}, "questions": {}, "quiz": {}}
+    for path in (FOLDER / language).glob("*.toml"):
+        for key, entry in entries(language, path.stem).items():
+            table, _, rest = key.partition(".")
+            if key == "menu":
+                lent["common"][f"page.{path.stem}"] = entry
+            elif table == "questions":
+                lent["questions"][rest] = entry
+            elif table == "topic":
+                lent["quiz"][key] = entry
+    return lent
+
+
+@cache
 def _visible(language: str, page: str) -> dict[str, str]:
-    return {key: value for file in (*SHARED, page) for key, value in entries(language, file).items()}
+    visible: dict[str, str] = {}
+    for file in (*SHARED, page):
+        visible |= entries(language, file) | _lent(language).get(file, {})
+    return visible
+
+
+class _Wording(Formatter):
+    """`{count:# leaf|# leaves}` chooses by the number, and nothing that rounds to zero keeps a minus sign."""
+
+    def format_field(self, value: Any, style: str) -> str:
+        if "|" in style:
+            one, several = style.split("|")
+            return (one if value == 1 else several).replace("#", f"{value:,}")
+        return format(value, _DECIMALS.sub(r"z\g<0>", style))
+
+
+_WORDING = _Wording()
 
 
 @dataclass(frozen=True)
@@ -41,7 +76,7 @@ class Text:
     def __call__(self, key: str, /, **values: object) -> str:
         entry = _visible(self.language, self.page)[key]
         # An entry without values is left alone, so that the braces of a formula need no escaping.
-        return entry.format(**values) if values else entry
+        return _WORDING.vformat(entry, (), values) if values else entry
 
     def __contains__(self, key: str) -> bool:
         return key in _visible(self.language, self.page)
@@ -51,6 +86,10 @@ class Text:
 
     def join(self, items: Iterable[str]) -> str:
         return self("list_separator").join(items)
+
+    def sentences(self, parts: Iterable[str]) -> str:
+        """Chinese puts no space between them."""
+        return self("sentence_separator").join(parts)
 
 
 def language_for(locale: str | None) -> str:

@@ -42,11 +42,23 @@ def recap(question: Question, option: int) -> str:
     return f"{said}\n> {explanation(question, option)}"
 
 
+def _recap_of(question: Question) -> str:
+    """Of the latest tap on it, or on the wording that it replaced."""
+    current = state.visit()
+    answered = questions.as_answered(question, current.progress.chosen)
+    if answered is None:
+        return ""
+    said = recap(answered, current.progress.chosen[answered.name])
+    return said if answered is question else current.text.of("questions")("earlier", recap=said)
+
+
 def ask_and_explain(question: Question) -> None:
     # One frame, so that an explanation appearing does not move the questions after it.
     with st.container(gap="xsmall"):
         if chosen := ask(question):
             st.markdown(f"> {explanation(question, chosen)}")
+        elif earlier := _recap_of(question):
+            st.markdown(earlier)
 
 
 def prediction(lesson: str) -> None:
@@ -60,8 +72,8 @@ def prediction(lesson: str) -> None:
 def checks(lesson: str) -> None:
     [predicted] = questions.select("prediction", lesson=lesson)
     slot = st.empty()
-    if option := state.visit().progress.chosen.get(predicted.name):
-        slot.markdown(recap(predicted, option))
+    if said := _recap_of(predicted):
+        slot.markdown(said)
     for question in questions.select("check", lesson=lesson):
         ask_and_explain(question)
     room.notice()

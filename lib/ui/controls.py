@@ -54,21 +54,35 @@ def slider(
 
 
 def radio(
-    setting: Setting[T], wording: Wording | None = None, *, label: str | None = None, horizontal: bool = True
+    setting: Setting[T],
+    wording: Wording | None = None,
+    *,
+    label: str | None = None,
+    horizontal: bool = True,
+    disabled: bool = False,
 ) -> T:
     value = setting.value
     # A default that is no option stands for "not answered yet".
     index = 0 if setting.default in setting.options else None
     arguments = _arguments(setting, value if value in setting.options else None, label)
+    arguments["disabled"] = disabled
     st.radio(
         options=setting.options, index=index, format_func=_wording(setting, wording), horizontal=horizontal, **arguments
     )
     return value
 
 
-def menu(setting: Setting[T], wording: Wording | None = None, *, label: str | None = None, scope: str = "") -> T:
+def menu(
+    setting: Setting[T],
+    wording: Wording | None = None,
+    *,
+    label: str | None = None,
+    scope: str = "",
+    disabled: bool = False,
+) -> T:
     value = setting.value
     arguments = _arguments(setting, value, label, scope)
+    arguments["disabled"] = disabled
     # Without a filter box, a phone does not open its keyboard over the list.
     st.selectbox(options=setting.options, format_func=_wording(setting, wording), filter_mode=None, **arguments)
     return value

@@ -1,45 +1,24 @@
-"""The slow results that the lessons open on, in the order that a reader meets them."""
+"""The slow results that the lessons open on. Importing this imports every experiment, and so scikit-learn."""
 
-from collections.abc import Callable, Hashable
-from typing import Any
+from importlib import import_module
+from itertools import chain, zip_longest
+from pkgutil import iter_modules
 
-from lib.cohorts.columns import FAILURE_PREDICTORS
+from lib import experiments
 from lib.cohorts.patients import DEFAULT_SEED
-from lib.experiments import (
-    forest,
-    importance,
-    instability,
-    leak_lab,
-    leakage,
-    overfitting,
-    quirks,
-    thresholds,
-    validation,
-)
+from lib.course.lesson import Opening, Work
+from lib.course.outline import DECLARED
 from lib.ui import cached
 
+for _module in iter_modules(experiments.__path__, f"{experiments.__name__}."):
+    import_module(_module.name)
 
-def jobs() -> list[tuple[Callable[..., Any], tuple[Hashable, ...]]]:
-    tables, cohort, split, seed = cached.tables(), cached.cleveland(), cached.split(DEFAULT_SEED), DEFAULT_SEED
-    failure = cached.heart_failure()
-    return [
-        (overfitting.depth_sweep, (split,)),
-        (forest.panel, (split,)),
-        *((leakage.prognosis, (failure, seed, known)) for known in (FAILURE_PREDICTORS, leakage.ON_ADMISSION)),
-        (importance.with_noise, (cohort, seed, importance.NOISE_LEVELS[-1])),
-        *((thresholds.predictions, (split, model)) for model in thresholds.MODELS),
-        *((validation.journey, (tables, seed, predictors)) for predictors in validation.PREDICTOR_SETS),
-        (instability.lottery, (cohort,)),
-        (forest.comparison, (cohort, seed)),
-        (forest.diversity, (split,)),
-        (instability.refits, (split,)),
-        (quirks.foresight, (split.train,)),
-        *((overfitting.brake_sweep, (split, brake)) for brake in overfitting.BRAKES),
-        *((trial, (tables, seed)) for trial in leak_lab.TRIALS.values()),
-        *((importance.with_noise, (cohort, seed, levels)) for levels in importance.NOISE_LEVELS[:-1]),
-        *((importance.with_copies, (cohort, seed, copies)) for copies in importance.COPIES),
-        (validation.learning_curve, (cohort, seed, "shared")),
-    ]
+
+def jobs() -> list[Work]:
+    """Every lesson's first result before any lesson's second, since a reader meets the first tabs first."""
+    opening = Opening(cached.tables(), cached.cleveland(), cached.split(DEFAULT_SEED), DEFAULT_SEED)
+    by_turn = zip_longest(*(lesson.slow_defaults(opening) for lesson in DECLARED.values()))
+    return [work for work in chain.from_iterable(by_turn) if work]
 
 
 def prepare() -> None:

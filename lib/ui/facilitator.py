@@ -1,6 +1,7 @@
 """The facilitator's live view of a room."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -20,7 +21,8 @@ REFRESH_SECONDS = 2
 ASKED = [
     each.name for page in outline.LESSONS for each in questions.select("prediction", "check", "judge", lesson=page)
 ]
-SHOW = Setting("show", (*ASKED, "splits", "quiz"), ASKED[0])
+_REPLACED = [name for name, each in QUESTIONS.items() if each.replaced_by in ASKED]
+SHOW = Setting("show", (*ASKED, "splits", "quiz", *_REPLACED), ASKED[0])
 
 
 def _act(action: Callable[..., None], *arguments: str) -> None:
@@ -79,7 +81,7 @@ def _manage(live: Room) -> None:
         ticket = instability.ticket(cohort, seed)
         return ticket.accuracy, ticket.root_feature
 
-    st.caption(text("lead.export_first", hours=live.hours_left))
+    st.caption(text("lead.export_first", hours=max(1, round(live.hours_left))))
     with st.container(horizontal=True):
         lesson.download(text("lead.export"), f"room-{live.code}.csv", lambda: store.read(host).to_csv(split_result))
         with st.popover(text("lead.private")):
@@ -109,7 +111,9 @@ def view() -> None:
         if address.is_private(link):
             door.caption(text("lead.loopback"))
     with board:
-        item = controls.menu(SHOW, partial(_label, text))
+        # A replaced question is listed only in a room that answered it, or for a link that asks for it.
+        listed = [item for item in SHOW.options if item not in _REPLACED or live.answered(item) or item == SHOW.value]
+        item = controls.menu(replace(SHOW, options=listed), partial(_label, text), scope=str(len(listed)))
         st.button(
             text("lead.reveal"),
             disabled=item in live.revealed,

@@ -24,8 +24,16 @@ def open(page: str) -> Text:
     st.title(text("title"), anchor=False)
     st.markdown(text("scene"))
     if page in outline.LESSONS:
+        define(*outline.DECLARED[page].terms)
         asking.prediction(page)
+    state.visit().script = None
     return text
+
+
+def define(*terms: str) -> None:
+    text = state.visit().text
+    if terms:
+        st.caption(text.sentences(text(f"term.{term}") for term in terms))
 
 
 @st.fragment
@@ -75,7 +83,10 @@ def figure(builder: Callable[..., Any], *arguments: Hashable, follows: Setting |
     """A chart with its caption and numbers. One that `follows` a slider holds every step, and moves with the drag."""
     drawn = cached.drawing(builder, state.visit().text, *arguments)
     spec = drawn.spec
-    if follows:
+    if follows and len(follows.options) == 1:
+        # With one step there is no slider to follow.
+        spec = drawn.at(0)
+    elif follows:
         # A slider over a range reports its value; any other, its position.
         first = follows.options.start if isinstance(follows.options, range) else 0
         slider = f'[class*="st-key-{follows.name}__"] input[type="range"]'
@@ -89,8 +100,8 @@ def block(builder: Callable[..., Any], *arguments: Hashable) -> None:
     st.html(cached.drawing(builder, state.visit().text, *arguments))
 
 
-def scorecard(scores: Scores, who: str = "test") -> None:
-    block(scorecards.scorecard, scores, state.visit().text(f"who.{who}", patients=scores.patients))
+def scorecard(scores: Scores, who: str = "test", **values: object) -> None:
+    block(scorecards.scorecard, scores, state.visit().text(f"who.{who}", patients=scores.patients, **values))
 
 
 def scoreboard(rows: dict[str, Scores], who: str = "test") -> None:
@@ -116,20 +127,36 @@ def download(label: str, name: str, content: Callable[[], str | bytes]) -> None:
     st.download_button(label, content, file_name=name, on_click="ignore")
 
 
+def reproduce(view: str, **constants: object) -> None:
+    """Name the cell of the lesson's script that computes what is on screen, and the values of its constants."""
+    state.visit().script = (view, constants)
+
+
+def _script(text: Text, settings: dict[str, object]) -> None:
+    chosen = state.visit().script
+    if chosen is None:
+        st.markdown(text("code_absent"))
+        return
+    view, constants = chosen
+    code = takehome.view_script(text.page, view, SEED=state.SEED.value, **settings | constants)
+    st.markdown(text("code_intro"))
+    st.code(code, language="python")
+    download(text("code_download"), f"{text.page}_{view}.py", lambda: code)
+
+
 def _code(text: Text, settings: dict[str, object]) -> None:
     fold = st.expander(text("code_title"), key=f"code_{text.page}", on_change=state.touch)
     if fold.open:
         with fold:
-            st.markdown(text("code_intro"))
-            st.code(takehome.script(text.page, SEED=state.SEED.value, **settings), language="python")
+            _script(text, settings)
             link("data", text("code_data"), tab="download")
 
 
 def close(**settings: object) -> None:
-    """The caveats, the depth, the checks and the way on. `settings` fill the constants of the lesson's script."""
+    """The caveats, the depth, the checks and the way on. `settings` fill script constants for every view."""
     text = state.visit().text
     st.markdown(f"## {text('trust')}\n{text('caveat')}", anchors=False)
-    st.caption(f"{text('standing')} {text('not_advice')}")
+    st.caption(text.sentences([text("standing"), text("not_advice")]))
     st.expander(text("maths_title")).markdown(text("maths"))
     _code(text, settings)
     heading(text("check"))

@@ -27,6 +27,8 @@ class Visit:
     # What the visitor typed. It never goes into the URL.
     typed: dict[str, Any] = field(default_factory=dict)
     text: Text = field(default_factory=Text)
+    # The open view's cell in the lesson's script, and its constants. None where the view computes nothing.
+    script: tuple[str, dict[str, object]] | None = None
     # A control started this run, so the URL that came with it may be a step behind.
     touched: bool = False
 

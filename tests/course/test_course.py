@@ -10,7 +10,6 @@ from lib.course.progress import Progress
 from lib.text import LANGUAGES, Text
 from tests.support import ROOT
 
-THREE_WAY = [each for each in questions.QUESTIONS.values() if each.choices == 3]
 # As written by format version 1. Every later release must read it whole.
 VERSION_1 = (
     '{"version": 1, "learner": "abc", "room": "CDF347", "host": "k-1", "chosen": {"cause": 3}, "answers": {"cause": 1}}'
@@ -35,14 +34,16 @@ def test_position_gives_nothing_away(kind):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("kind", ["prediction", "check", *questions.FORMS])
 @pytest.mark.parametrize("place", [0, 1, 2], ids=["shortest", "middle", "longest"])
-def test_length_gives_nothing_away(language, place):
-    text, wins = Text(language, "questions"), 0
-    for each in THREE_WAY:
+def test_length_gives_nothing_away(language, kind, place):
+    """Always picking by length wins at most one question more than guessing."""
+    text, paper, wins = Text(language, "questions"), questions.select(kind), 0
+    for each in paper:
         lengths = [len(text(f"{each.name}.option{option}")) for option in each.options]
         guess = sorted(lengths)[place]
         wins += (lengths[each.right - 1] == guess) / lengths.count(guess)
-    assert wins / len(THREE_WAY) < 0.45
+    assert wins <= len(paper) / 3 + 1 + 1e-9
 
 
 def test_marks_need_the_whole_form():

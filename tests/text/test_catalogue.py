@@ -16,8 +16,9 @@ MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 
 def fields(key, entry):
-    """Placeholders with their formats. A formula's braces are its own."""
-    return set() if key == "maths" else {(name, style) for _, name, style, _ in string.Formatter().parse(entry) if name}
+    """Placeholders with their formats, plurals apart. A formula's braces are its own."""
+    parts = () if key == "maths" else string.Formatter().parse(entry)
+    return {(name, "" if "|" in style or style == "," else style) for _, name, style, _ in parts if name}
 
 
 @cache
@@ -65,6 +66,10 @@ def test_no_key_is_unused():
         )
 
     def is_used(key):
+        if key == "menu":
+            return True
+        # A lesson's questions are looked up without their table's name.
+        key = key.removeprefix("questions.")
         matches = (template.fullmatch(key) for template in templates)
         return key in known or any(match and all(map(is_word, match.groups())) for match in matches)
 

@@ -1,7 +1,14 @@
-"""A paper's two-by-two table, at your prevalence."""
+"""A paper's two-by-two table, and our own forest's claim."""
 
 from scipy.stats import binomtest
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.metrics import roc_auc_score
 
+from lib.takehome.scripts.cleveland import X_test, X_train, y_test, y_train
+from lib.takehome.scripts.ratios import predictive_values
+from lib.takehome.scripts.scorecard import scorecard
+
+# %% numbers: Try a paper's two-by-two table at your prevalence.
 FOUND = 32
 MISSED = 10
 FALSE_ALARMS = 5
@@ -10,9 +17,11 @@ PREVALENCE = 0.1
 sensitivity, specificity = binomtest(FOUND, FOUND + MISSED), binomtest(CLEARED, CLEARED + FALSE_ALARMS)
 for name, result in {"Sensitivity": sensitivity, "Specificity": specificity}.items():
     low, high = result.proportion_ci(method="wilson")
-    print(f"{name} {result.k}/{result.n}, 95% interval {low:.3f} to {high:.3f}")
+    print(f"{name} {result.k}/{result.n}, 95% interval {low:.0%} to {high:.0%}")
+predictive_values(FOUND, MISSED, FALSE_ALARMS, CLEARED, PREVALENCE)
 
-found, cleared = PREVALENCE * sensitivity.statistic, (1 - PREVALENCE) * specificity.statistic
-positive = found + (1 - PREVALENCE - cleared)
-print(f"PPV {found / positive:.3f}" if FOUND + FALSE_ALARMS else "Nobody tests positive")
-print(f"NPV {cleared / (1 - positive):.3f}" if CLEARED + MISSED else "Nobody tests negative")
+# %% example: Reproduce the claim that the worked example appraises.
+risk = RandomForestClassifier(300, random_state=42).fit(X_train, y_train).predict_proba(X_test)[:, 1]
+print(f"AUC {roc_auc_score(y_test, risk):.2f}, learned from {y_train.sum()} cases")
+print("Women with disease among the test patients:", y_test[X_test["sex"] == 0].sum())
+scorecard("Test", y_test, risk > 0.5)

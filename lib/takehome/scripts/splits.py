@@ -1,17 +1,107 @@
-"""Find the best cut with plain NumPy, and check it against scikit-learn."""
+"""How a tree picks its questions, in plain NumPy."""
 
+from itertools import product
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
-from lib.experiments.grower import best_split, gini
-from lib.takehome.scripts.cleveland import X_train, y_train
+from lib.experiments.grower import Fork, Leaf, best_split, gini, grow, midpoints, split_gain
+from lib.takehome.scripts.cleveland import X_test, X_train, y_test, y_train
 from lib.takehome.scripts.scorecard import scorecard
 
+# %% be_the_tree: Work out the gain of your cut, and then look for the best one.
 FEATURE = "thalach"
-print(f"Gini before the cut: {gini(y_train.to_numpy()):.3f}")
-for columns in ([FEATURE], list(X_train)):
-    if best := best_split(X_train[columns].to_numpy(), y_train.to_numpy()):
-        print(f"Best of {len(columns)} column(s): {columns[best[1]]} <= {best[2]:g}, gain {best[0]:.3f}")
+CUT = 115.5
+REVEAL = True
+ill, left = y_train.to_numpy(), X_train[FEATURE].to_numpy() <= CUT
+for name, side in {"Before": ill, "Left": ill[left], "Right": ill[~left]}.items():
+    print(f"{name}: {side.sum()}/{len(side)} with disease, Gini {gini(side):.3f}")
+print(f"{FEATURE} <= {CUT:g}, gain {split_gain(ill, left):z.3f}")
+scorecard("Your question", ill, np.where(left, ill[left].mean() > 0.5, ill[~left].mean() > 0.5))
+if REVEAL:
+    for columns in ([FEATURE], list(X_train)):
+        if best := best_split(X_train[columns].to_numpy(), ill):
+            print(f"Best of {len(columns)} column(s): {columns[best[1]]} <= {best[2]:g}, gain {best[0]:.3f}")
 
-stump = DecisionTreeClassifier(max_depth=1, random_state=42).fit(X_train, y_train)
-print(f"scikit-learn: {X_train.columns[stump.tree_.feature[0]]} <= {stump.tree_.threshold[0]:g}")
-scorecard("Training", y_train, stump.predict(X_train))
+# %% impurity: Measure one group's mix both ways, and ask each measure for a first question.
+ILL = 25
+WELL = 25
+if ILL + WELL:
+    shares = np.array([count for count in (ILL, WELL) if count]) / (ILL + WELL)
+    print(f"Gini {1 - (shares**2).sum():.3f}, entropy {(shares * np.log2(1 / shares)).sum():.3f} bits")
+for criterion in ("gini", "entropy"):
+    root = DecisionTreeClassifier(criterion=criterion, max_depth=1, random_state=42).fit(X_train, y_train).tree_
+    print(f"By {criterion}: {X_train.columns[root.feature[0]]} <= {root.threshold[0]:g}")
+
+# %% six: Try every cut on six invented patients.
+age, disease = np.array([42, 48, 55, 61, 67, 73]), np.array([0, 0, 0, 1, 0, 1])
+print(f"Gini before the cut: {gini(disease):.3f}")
+for cut in midpoints(age):
+    print(f"Cut at {cut:g}: gain {split_gain(disease, age <= cut):.3f}")
+
+# %% findings: Compare two yes/no findings by weighted Gini, on StatQuest's teaching counts.
+# For each answer: those with disease, and those without.
+for name, answers in {"Chest pain": [(105, 39), (34, 125)], "Good circulation": [(37, 127), (100, 33)]}.items():
+    groups = [np.repeat([1, 0], counts) for counts in answers]
+    print(f"{name}: {np.average([gini(group) for group in groups], weights=[len(group) for group in groups]):.3f}")
+
+# %% steps: Grow a tree, and open its nodes one at a time.
+STEPS = 1
+waiting, leaves = [grow(X_train.to_numpy(), y_train.to_numpy(), depth=4, min_size=30)], list[Leaf]()
+for step in range(1, STEPS + 1):
+    node = waiting.pop()
+    if isinstance(node, Fork):
+        print(f"Step {step}: {node.y.sum()}/{len(node.y)}, ask {X_train.columns[node.column]} <= {node.cut:g}")
+        waiting += [node.no, node.yes]
+    else:
+        print(f"Step {step}: {node.y.sum()}/{len(node.y)}, stop ({node.why})")
+        leaves.append(node)
+print(f"The last question gained {node.gain:.3f}" if isinstance(node, Fork) else "The last node is a leaf")
+ends = [end.y for end in [*leaves, *waiting]]
+scorecard("Training", np.concatenate(ends), np.concatenate([np.full(len(end), end.mean() > 0.5) for end in ends]))
+
+# %% units: Grow a tree on cholesterol in each of two units.
+for unit, factor, style in (("mg/dL", 1, ".1f"), ("mmol/L", 1 / 38.67, ".2f")):
+    tree = DecisionTreeClassifier(max_depth=2, random_state=42).fit(X_train[["chol"]] * factor, y_train)
+    print("Cuts:", *(format(cut, style) for cut in np.sort(tree.tree_.threshold[tree.tree_.feature >= 0])))
+    scorecard(unit, y_test, tree.predict(X_test[["chol"]] * factor))
+
+# %% one_call: Work out the gain of a fork whose two leaves give one prediction.
+# For each leaf: its patients with disease, and all its patients.
+SIDES = [(7, 33), (6, 82)]
+first, second = (np.arange(total) < count for count, total in SIDES)
+both = np.concatenate([first, second])
+gain = split_gain(both, np.arange(len(both)) < len(first))
+print(f"{first.sum()}/{len(first)} against {second.sum()}/{len(second)}")
+print(f"Gini falls from {gini(both):.3f} to {gini(both) - gain:.3f}")
+
+# %% greedy: Try every first question, to see whether the usual depth-2 tree is the purest.
+values, ill = X_train.to_numpy(), y_train.to_numpy()
+
+
+def purity(column: int, cut: float) -> float:
+    """The leaves' weighted Gini, after this question and the best second one on each side."""
+    total = 0.0
+    for side in (values[:, column] <= cut, values[:, column] > cut):
+        stump = DecisionTreeClassifier(max_depth=1, random_state=42).fit(values[side], ill[side]).tree_
+        total += (stump.impurity * stump.n_node_samples)[stump.children_left < 0].sum()
+    return total / len(ill)
+
+
+questions = [pair for column, found in enumerate(values.T) for pair in product([column], midpoints(found))]
+usual = max(questions, key=lambda pair: split_gain(ill, values[:, pair[0]] <= pair[1]))
+for name, (column, cut) in {"Best first": usual, "Best whole": min(questions, key=lambda pair: purity(*pair))}.items():
+    print(f"{name}: starts with {X_train.columns[column]} <= {cut:g}, leaves' Gini {purity(column, cut):.3f}")
+
+# %% beyond: Predict from age alone, inside and outside the ages that were seen.
+ages = np.arange(20, 101, 10)[:, None]
+for name, model in {
+    "Tree": DecisionTreeClassifier(max_depth=2, min_samples_leaf=20, random_state=42),
+    "Logistic regression": make_pipeline(StandardScaler(), LogisticRegression()),
+}.items():
+    model.fit(X_train[["age"]].to_numpy(), y_train)
+    print(f"{name}, ages 20 to 100:", *(f"{risk:.0%}" for risk in model.predict_proba(ages)[:, 1]))
+    scorecard(name, y_test, model.predict(X_test[["age"]].to_numpy()))

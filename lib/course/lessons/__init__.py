@@ -1,0 +1,1 @@
+"""One declaration a lesson. `lib.course.outline` puts them in order."""

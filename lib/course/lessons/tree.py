@@ -1,0 +1,21 @@
+from functools import partial
+
+from lib.course.lesson import Lesson, Question
+
+_ask = partial(Question, lesson="tree")
+
+
+LESSON = Lesson(
+    name="tree",
+    part="read",
+    main_control="depth",
+    terms=("disease", "fluoroscopy"),
+    questions=(
+        _ask("predict_tree", "prediction", right=2),
+        _ask("small_leaf", "check", right=3),
+        _ask("odd_root", "check", right=1),
+        _ask("same_class", "check", right=3),
+        _ask("before_leaves", "before", right=2, topic="leaves"),
+        _ask("after_leaves", "after", right=3, topic="leaves"),
+    ),
+)

@@ -1,0 +1,9 @@
+"""The logistic regression that the trees are compared with."""
+
+from sklearn.compose import make_column_transformer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+
+codes = (OneHotEncoder(handle_unknown="ignore"), ["cp", "restecg", "slope", "thal"])
+logistic = make_pipeline(make_column_transformer(codes, remainder=StandardScaler()), LogisticRegression(max_iter=1000))
