@@ -28,7 +28,7 @@ def roc_curves(text: Text, models: tuple[tuple[str, Prognosis], ...]) -> Figure:
         label = text("roc.label", model=text(f"models.{name}"), auc=model.validation.auc)
         plot.label("right", x=0.99, y=0.05 + 0.08 * (len(models) - 1 - index), text=label)
     key = [(CURVES[name][1], CURVES[name][0], text(f"models.{name}")) for name, _ in models]
-    rows = ([text(f"models.{name}"), f"{model.validation.auc:.3f}"] for name, model in models)
+    rows = ([text(f"models.{name}"), f"{model.validation.auc:.2f}"] for name, model in models)
     return plot.figure(text, text("roc.caption"), ["", text("auc")], rows, key)
 
 

@@ -49,7 +49,7 @@ def _confusion(text: Text, scores: Scores, title: str = "") -> Markup:
 
 
 def _card(text: Text, who: str, *body: Markup) -> Markup:
-    heading = tag("p", tag("b", text("score.title")), " ", who, " ", text("score.intervals"))
+    heading = tag("p", tag("b", text("score.title")), text.sentences(["", who, text("score.intervals")]))
     return tag("div", heading, tag("div", *body), css="tr-scorecard")
 
 

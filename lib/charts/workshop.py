@@ -67,7 +67,7 @@ def step_title(text: Text, step: Step) -> str:
 
 def step_notes(text: Text, step: Step, facts: Mapping[str, Any]) -> Markup:
     notes = (
-        tag("p", tag("b", text(f"note.{part}")), " ", text(f"{step.name}.{part}", **facts))
+        tag("p", tag("b", text(f"note.{part}")), text("sentence_separator"), text(f"{step.name}.{part}", **facts))
         for part in ("do", "see", "myth", "ask")
     )
     return tag("div", *notes, css="tr-notes")
