@@ -32,7 +32,7 @@ def main(arguments: list[str]) -> int:
     requirements = [ROOT / "requirements.txt"]
     if arguments[:1] == ["test"]:
         requirements.append(ROOT / "tests" / "requirements.txt")
-        command = ["pytest", "-n", "2", "--dist", "loadfile", *arguments[1:]]
+        command = ["pytest", "-n", "2", "--dist", "loadgroup", *arguments[1:]]
     else:
         command = ["lib.launch", *arguments]
     try:

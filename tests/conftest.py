@@ -1,13 +1,27 @@
 import os
+from functools import lru_cache
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from lib.cohorts import files, patients, splitting
+from lib.experiments import models
+from lib.ui import cached
+from lib.ui.shared_results import SharedResults
+from tests.support import SMALLER
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
+
+# Folders whose tests share a server or fitted forests run on one worker.
+TOGETHER = {"browser": "browser", "pages": "fits", "charts": "fits", "experiments": "fits", "course": "fits"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(TOGETHER.get(item.path.parent.name, item.path.stem)))
 
 
 @pytest.fixture(autouse=True)
@@ -15,6 +29,7 @@ def private_settings(tmp_path, monkeypatch):
     for name in [name for name in os.environ if name.startswith("TREE_ROUNDS_")]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("TREE_ROUNDS_DATA", "bundled")
+    monkeypatch.setenv("TREE_ROUNDS_WARM_UP", "off")
     monkeypatch.setenv("TREE_ROUNDS_ROOMS", str(tmp_path / "rooms.sqlite3"))
 
 
@@ -22,6 +37,14 @@ def private_settings(tmp_path, monkeypatch):
 def no_component_search(monkeypatch):
     """Each new AppTest would read every installed package's metadata, looking for components that we do not use."""
     monkeypatch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", list)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_label_check():
+    """scikit-learn would spend half of each small tree's fit checking that 0 and 1 are class labels."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("sklearn.tree._classes.check_classification_targets", lambda y: None)
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -37,6 +60,22 @@ def cohort(tables):
 @pytest.fixture(scope="session")
 def split(cohort):
     return splitting.split(cohort)
+
+
+@pytest.fixture(scope="session")
+def small_results():
+    return SharedResults(size=2048), lru_cache(maxsize=512)(models.five_fold.__wrapped__)
+
+
+@pytest.fixture
+def small_forests(monkeypatch, small_results):
+    """For tests over many seeds, which need a result of each shape and not the app's own. See `SMALLER`."""
+    results, five_fold = small_results
+    monkeypatch.setattr(models.fit_forest, "__defaults__", (SMALLER[models.TREES], "sqrt"))
+    monkeypatch.setattr(models, "FEWER_TREES", SMALLER[models.FEWER_TREES])
+    monkeypatch.setattr(cached, "RESULTS", results)
+    for module in ("forest", "thresholds", "validation"):
+        monkeypatch.setattr(f"lib.experiments.{module}.five_fold", five_fold)
 
 
 @pytest.fixture(scope="session")

@@ -7,8 +7,20 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from lib.text import entries
+from lib.ui import cached
 
 ROOT = Path(__file__).parent.parent
+# The trees in each of the app's forests, and in its stand-in under the fixture `small_forests`.
+SMALLER = {300: 15, 100: 9}
+MISPRINT = re.compile(
+    r"\{[a-z_]+[.:\[}]|\b(nan|NaN|inf|None)\b(?! of)|Proportion\(|np\."  # Python showing through
+    r"|(?<![\w.])-0(\.0+)?(?![.\d])"  # a negative zero
+    r"|(?<![\w.,/])1 (of (those|them) (are|have)|leaves|patients|boxes|findings|trees|rows|hours|points|mistakes)\b"
+)
+
+
+# An experiment's result from the app's own cache, so that tests and pages fit each forest once.
+shared = cached.quick
 
 
 def need(thing, reason):
@@ -48,6 +60,11 @@ def words(app):
         for element in app.get(kind)
     ]
     return "\n".join([*prose, " ".join(unescape(re.sub("<[^>]+>", " ", markup(app))).split())])
+
+
+def misprint(app):
+    """Outside the formulas, whose braces are their own."""
+    return MISPRINT.search(re.sub(r"\$\$.*?\$\$|\$.*?\$", "", words(app), flags=re.DOTALL))
 
 
 def widget(app, kind, name):

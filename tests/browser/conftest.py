@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -11,14 +12,14 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 expect.set_options(timeout=30_000)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def chromium():
     path = need(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium is not on the PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def server(chromium):
     with serve(TREE_ROUNDS_WARM_UP="off") as running:
         yield running
@@ -32,10 +33,9 @@ def browse(chromium):
     def open_page(url, width=1280, **options):
         origin = "/".join(url.split("/")[:3]) + "/"
         contexts.append(chromium.new_context(viewport={"width": width, "height": 800}, **options))
-        contexts[-1].route(
-            lambda asked: asked.startswith("http") and not asked.startswith(origin),
-            lambda route: (outside.append(route.request.url), route.abort()),
-        )
+        # A pattern is matched beside the browser; a function would bring every request into Python.
+        elsewhere = re.compile(f"^(?!{re.escape(origin)})http")
+        contexts[-1].route(elsewhere, lambda route: (outside.append(route.request.url), route.abort()))
         page = contexts[-1].new_page()
         page.goto(url)
         return settle(page)

@@ -9,7 +9,7 @@ from tests.browser.driving import CHART, MAIN, choose, download, settle, tap
 
 
 def test_a_deep_link_as_a_fresh_servers_first_request(browse):
-    with serve() as fresh:
+    with serve(TREE_ROUNDS_WARM_UP="on") as fresh:
         page = browse(f"{fresh.url}/overfitting?depth=9")
         expect(page.get_by_test_id("stSidebarNav")).to_contain_text("Forests and their traps")
         expect(page.locator(MAIN)).to_contain_text("Overfitting. With")
@@ -40,6 +40,17 @@ def test_a_chart_follows_the_drag_and_the_page_follows_its_end(browse, server, p
     expect(page).to_have_url(re.compile(r"\?\w+=[\d.]+$"))
     expect(reading).not_to_have_text(before_drag, use_inner_text=True)
     expect(chart).to_contain_text(after)
+
+
+def test_a_yes_no_finding_keeps_its_cut_and_no_toolbar_covers_a_control(browse, server):
+    page = browse(f"{server.url}/splits?feature=sex", width=390)
+    chart = page.locator(CHART).first
+    expect(chart).to_contain_text("Weighted Gini")
+    expect(chart.locator(".role-mark.mark-rule line")).to_have_count(1)
+    chart.hover()
+    expect(page.get_by_test_id("stElementToolbar")).to_have_count(1)
+    expect(page.get_by_test_id("stElementToolbar")).to_be_hidden()
+    expect(choose(page, "Predictor", "Age").locator(CHART).first).to_contain_text("Weighted Gini")
 
 
 def test_the_keyboard_the_menu_and_the_back_button(browse, server):
@@ -141,6 +152,7 @@ def test_a_tab_that_reruns_alone_leaves_nothing_stale(browse, server):
     expect(tap(settle(page), "The code").get_by_test_id("stCode")).to_contain_text("DEPTH = 2")
     page.get_by_role("slider").press("ArrowLeft")
     expect(page.get_by_test_id("stCode")).to_contain_text("DEPTH = 1")
+    assert "DEPTH = 1\n" in download(settle(page), "Download this script")
     page.goto(f"{server.url}/leakage?tab=judge")
     expect(tap(settle(page), "Leaky").locator(MAIN)).to_contain_text("Right.")
     settle(page).reload()

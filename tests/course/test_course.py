@@ -1,4 +1,7 @@
+import csv
+import importlib
 import json
+import runpy
 from collections import Counter
 
 import pytest
@@ -7,7 +10,8 @@ from hypothesis import strategies as st
 
 from lib.course import outline, questions, runsheets
 from lib.course.progress import Progress
-from lib.text import LANGUAGES, Text
+from lib.rooms.results import Participant, Room
+from lib.text import LANGUAGES, Text, entries
 from tests.support import ROOT
 
 # As written by format version 1. Every later release must read it whole.
@@ -24,6 +28,61 @@ def test_the_outline_is_the_pages_folder():
 def test_a_lesson_has_one_prediction_and_two_or_three_checks(lesson):
     assert len(questions.select("prediction", lesson=lesson)) == 1
     assert len(questions.select("check", lesson=lesson)) in (2, 3)
+
+
+@pytest.mark.parametrize("name", outline.LESSONS)
+def test_a_lesson_is_declared_under_its_own_name_and_keeps_its_own_words(name):
+    lesson, words = outline.DECLARED[name], entries("en", name)
+    assert {lesson.name, *(question.lesson for question in lesson.questions)} == {name}
+    assert importlib.util.find_spec(lesson.script)
+    assert Text()(f"page.{name}") == words["menu"]
+    for question in lesson.questions:
+        assert questions.QUESTIONS[question.name] is question
+        assert question.right in question.options
+        own = {key.rpartition(".")[2] for key in words if key.startswith(f"questions.{question.name}.")}
+        assert own == {"ask", *(f"{part}{option}" for part in ("option", "why") for option in question.options)}
+
+
+def test_the_menu_keeps_the_order_of_the_course():
+    assert ("home", *(page for pages in outline.PARTS.values() for page in pages)) == outline.PAGES
+    assert [outline.after(page) for page in ("home", "appraise", "data")] == ["tree", "quiz", None]
+
+
+def test_another_order_of_lessons_changes_no_answer(monkeypatch):
+    monkeypatch.setattr(outline, "DECLARED", dict(reversed(outline.DECLARED.items())))
+    reordered = runpy.run_path(questions.__file__)["QUESTIONS"]
+    assert list(reordered) != list(questions.QUESTIONS)
+    assert reordered == questions.QUESTIONS
+
+
+def test_both_forms_cover_the_same_ten_topics():
+    assert [each.topic for each in questions.select("after")] == list(questions.TOPICS)
+    assert len(set(questions.TOPICS)) == 10
+
+
+def test_answers_to_replaced_questions_are_kept_marked_and_exported():
+    replaced = {name: each for name, each in questions.QUESTIONS.items() if each.replaced_by}
+    assert set(replaced) == {"predict_validation", "judge_later_year", "before_timing", "after_timing"}
+    for old in replaced.values():
+        new = questions.QUESTIONS[old.replaced_by]
+        assert (new.kind, new.lesson, new.topic) == (old.kind, old.lesson, old.topic)
+        assert old not in questions.select(old.kind)
+
+    stored = {each.name: each.right for each in questions.select("before") if each.topic != "timing"}
+    stored |= {"before_timing": 2, "predict_validation": 1}
+    progress = Progress()
+    progress.merge(json.dumps({"version": 1, "answers": stored}))
+    assert (progress.answers, str(questions.marks("before", progress.answers))) == (stored, "10/10")
+    assert str(questions.marks("before", stored | {"before_moment": 1})) == "9/10"
+
+    room = Room("ABC", 1, False, (Participant(1, stored), Participant(2, {"before_moment": 3})), frozenset())
+    rows = csv.DictReader(room.to_csv(lambda seed: (0.5, "cp")).splitlines())
+    exported = {row["question"]: (row["kind"], row["option"], row["correct"]) for row in rows}
+    assert (exported["before_timing"], exported["predict_validation"]) == (
+        ("before", "2", "1"),
+        ("prediction", "1", "0"),
+    )
+    assert str(room.right("before_moment")) == "1/2"
 
 
 @pytest.mark.parametrize("kind", ["prediction", "check", *questions.FORMS])

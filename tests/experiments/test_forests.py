@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from pytest import approx
+from scipy import stats
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.inspection import permutation_importance
 
@@ -10,6 +11,7 @@ from lib.cohorts import splitting
 from lib.experiments import forest, importance, models
 from lib.experiments.importance import NOISE, ORIGINAL
 from lib.measures.scores import Scores
+from tests.support import shared
 
 
 @pytest.mark.parametrize("features", ["sqrt", 1, 13])
@@ -51,25 +53,39 @@ def test_a_patients_strangers_give_their_out_of_bag_risk(split):
 @pytest.mark.parametrize("seed", [42, 1, 2])
 def test_voting_helps_only_when_mistakes_differ(cohort, seed):
     split = splitting.split(cohort, seed)
-    different, clones = (forest.errors(forest.panel(split), copied) for copied in (False, True))
+    different, clones = (forest.errors(shared(forest.panel, split), copied) for copied in (False, True))
     assert different.vote_errors < 0.85 * different.typical_errors
     assert different.vote_errors == different.together.accuracy.rest
     assert clones.vote_errors == clones.typical_errors
     assert forest.panel(split, 1).agreement < forest.panel(split, 13).agreement
 
 
-def test_the_forest_is_shown_to_beat_only_the_full_tree(cohort):
-    result = forest.comparison(cohort, 42)
+def test_the_forest_is_shown_to_beat_the_small_tree_in_auc_alone_and_regression_in_neither(cohort):
+    result = shared(forest.comparison, cohort, 42)
     assert [result.models[name].fold_accuracy.mean() for name in ("full_tree", "tree", "forest")] == approx(
         [0.721, 0.788, 0.815], abs=5e-4
     )
     assert [result.models[name].auc for name in ("tree", "forest")] == approx([0.833, 0.895], abs=5e-4)
     assert result.models["logistic"].auc == approx(0.90, abs=0.01)
     assert [result.verdict(name) for name in result.leads] == ["ahead", "unclear", "unclear"]
+    assert [result.verdict(name, "auc") for name in result.leads] == ["ahead", "ahead", "unclear"]
+    assert result.lead("tree", "auc").value == approx(0.06, abs=0.005)
+
+
+@pytest.mark.parametrize(("measure", "scale"), [("accuracy", 100), ("auc", 1)])
+def test_the_leads_interval_is_the_paired_one_widened_by_nadeau_and_bengio(cohort, measure, scale):
+    result = shared(forest.comparison, cohort, 42)
+    ours, theirs = (scale * getattr(result.models[name], f"fold_{measure}") for name in ("forest", "tree"))
+    low, high = stats.ttest_rel(ours, theirs).confidence_interval()
+    # With five folds the variance grows from 1/5 to 1/5 + 1/4, so the interval by half as much again.
+    lead, middle, margin = result.lead("tree", measure), (low + high) / 2, 1.5 * (high - low) / 2
+    assert (lead.value, lead.low, lead.high) == approx((middle, middle - margin, middle + margin))
+    swapped = forest.Comparison({"forest": result.models["full_tree"], "tree": result.models["forest"]})
+    assert swapped.verdict("tree", measure) == "behind"
 
 
 def test_impurity_importance_is_fooled_and_permutation_is_not(cohort):
-    result = importance.with_noise(cohort, 42, 1000)
+    result = shared(importance.with_noise, cohort, 42, 1000)
     assert (result.rank(NOISE), result.impurity[NOISE]) == (6, approx(0.083, abs=5e-4))
     assert {"age", "chol", "trestbps"} <= set(result.below(NOISE))
     assert (result.rank(NOISE, "permutation"), result.permutation[NOISE]) == (13, approx(-0.004, abs=5e-4))
@@ -79,8 +95,8 @@ def test_impurity_importance_is_fooled_and_permutation_is_not(cohort):
 
 @pytest.mark.parametrize("seed", [42, 1, 2])
 def test_more_values_fool_it_more_and_twins_hide_a_real_predictor(cohort, seed):
-    coin, many = (importance.with_noise(cohort, seed, levels).impurity[NOISE] for levels in (2, 1000))
+    coin, many = (shared(importance.with_noise, cohort, seed, levels).impurity[NOISE] for levels in (2, 1000))
     assert many > 3 * coin
-    alone, copied = (importance.with_copies(cohort, seed, copies) for copies in (0, 3))
+    alone, copied = (shared(importance.with_copies, cohort, seed, copies) for copies in (0, 3))
     assert (importance.masking(alone, alone), importance.masking(alone, copied)) == ("alone", "hidden")
     assert copied.joint_drop > 0.8 * alone.permutation[ORIGINAL]

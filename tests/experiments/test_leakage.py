@@ -7,13 +7,16 @@ from lib.cohorts import patients
 from lib.cohorts.columns import FAILURE_PREDICTORS
 from lib.cohorts.tables import validated
 from lib.experiments import leak_lab, leakage
+from tests.support import shared
 
 SEEDS = (42, 1, 2)
 
 
 def check_the_leak(tables):
     cohort = patients.heart_failure(tables)
-    leaky, honest = (leakage.prognosis(cohort, 42, known) for known in (FAILURE_PREDICTORS, leakage.ON_ADMISSION))
+    leaky, honest = (
+        shared(leakage.prognosis, cohort, 42, known) for known in (FAILURE_PREDICTORS, leakage.ON_ADMISSION)
+    )
     expected = (0.905, 0.768) if tables.failure_is_rounded else (0.904, 0.775)
     assert (leaky.validation.auc, honest.validation.auc) == approx(expected, abs=1e-3)
     assert (leaky.top, leaky.leaks, honest.leaks) == ("time", True, False)
@@ -35,7 +38,7 @@ def test_it_leaks_in_ucis_unrounded_file_too(tables, uci_files):
     ("name", "claimed", "truth"), [("duplicates", 0.99, 0.80), ("oversampling", 0.93, 0.76), ("selection", 0.79, 0.5)]
 )
 def test_the_wrong_way_inflates_and_the_right_way_does_not(tables, name, claimed, truth):
-    trials = [leak_lab.TRIALS[name](tables, seed) for seed in SEEDS]
+    trials = [shared(leak_lab.TRIALS[name], tables, seed) for seed in SEEDS]
     assert [trial.regime for trial in trials] == ["inflated"] * len(SEEDS)
     assert np.mean([trial.wrong.value for trial in trials]) == approx(claimed, abs=0.03)
     assert np.mean([trial.right.value for trial in trials]) == approx(truth, abs=0.05)
@@ -50,5 +53,5 @@ def test_tuning_on_the_test_set_claims_more_than_a_small_tree_can_do(tables):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_filling_gaps_before_the_split_hardly_matters(tables, seed):
-    trial = leak_lab.filling(tables, seed)
+    trial = shared(leak_lab.filling, tables, seed)
     assert trial.wrong.value == approx(trial.right.value, abs=0.01)

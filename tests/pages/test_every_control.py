@@ -1,15 +1,12 @@
 """Every page and tab, in every language, with each control at both ends and each choice taken."""
 
-import re
-
 import pytest
 
 from lib.course import outline, questions
 from lib.text import LANGUAGES, Text
-from tests.support import ran, tabs_of, visit, words
+from tests.support import misprint, ran, tabs_of, visit, words
 
 VIEWS = [(page, tab) for page in outline.PAGES for tab in tabs_of(page) or [""]]
-FAULT = re.compile(r"\{[a-z_]+[.:\[}]|\b(nan|NaN|inf|None)\b(?! of)|Proportion\(|np\.")
 KINDS = ("radio", "slider", "select_slider", "selectbox", "toggle")
 
 
@@ -26,7 +23,7 @@ def moves(control):
     return control.options if control.type == "radio" else [control.options[0], control.options[-1]]
 
 
-def explore(app, text, seen=frozenset()):
+def explore(app, seen=frozenset()):
     """Returns how many views it checked. Controls that a move brings into view are explored in turn."""
     present, checked = controls(app), 0
     for name in [name for name in present if name not in seen]:
@@ -36,9 +33,8 @@ def explore(app, text, seen=frozenset()):
                 # AppTest wants the option itself, and knows only its label.
                 app.session_state["$$STREAMLIT_INTERNAL_KEY_TESTING"][control.id] = str
             app = ran(control.set_value(move))
-            prose = words(app).replace(text("maths") if "maths" in text else "\0", "")
-            assert not FAULT.search(prose), (name, move, FAULT.search(prose))
-            checked += 1 + explore(app, text, seen | set(present))
+            assert misprint(app) is None, (name, move)
+            checked += 1 + explore(app, seen | set(present))
     return checked
 
 
@@ -49,7 +45,7 @@ def test_a_view_renders_at_every_extreme(page, tab, language):
     assert app.title[0].value == text("title")
     assert len(app.tabs) == len(tabs_of(page)) <= 4
     expected = len(controls(app))
-    assert explore(app, text) >= expected
+    assert explore(app) >= expected
     if page in outline.LESSONS:
         assert text("caveat") in words(app)
         assert text("not_advice") in words(app)

@@ -1,17 +1,19 @@
 """What a learner reads, and how settings travel."""
 
+import json
 import re
 import subprocess
 import sys
+import threading
 
 import pytest
 import streamlit as st
 
 from lib.cohorts import splitting
-from lib.course import outline, runsheets
+from lib.course import outline, questions, runsheets
 from lib.experiments import tree
 from lib.text import Text
-from lib.ui import cached, defaults, warmup
+from lib.ui import cached, warmup
 from tests.support import ROOT, markup, press, ran, tabs_of, url, visit, widget, words
 
 
@@ -33,6 +35,17 @@ from tests.support import ROOT, markup, press, ran, tabs_of, url, visit, widget,
         ("overfitting", {"tab": "brakes", "brake": "prune"}, ["alpha = 0.0115", "11 of 32"]),
         ("overfitting", {"tab": "lottery"}, ["60% to 88%", "121/200"]),
         ("forest", {}, ["32/42", "43/48", "171/207"]),
+        ("forest", {"tab": "contest"}, ["| 80 points | 28 points |", "| 63/90 | 29/90 |"]),
+        ("forest", {"tab": "variety", "source": "features", "features": 13}, ["With every finding on offer"]),
+        ("importance", {"tab": "writing"}, ["“Calcified vessels ranked first"]),
+        ("validation", {"reveal": 1, "predictors": "all"}, ["96% to 99% of patients", "scan for 42% to 90%"]),
+        ("splits", {"feature": "thal", "cut": 4.5, "seed": 9}, ["breaks the tie in favour of"]),
+        (
+            "thresholds",
+            {"tab": "prevalence", "prevalence": 1, "threshold": 95},
+            ["1 tests positive, and 1 of them has"],
+        ),
+        ("appraise", {"tab": "example"}, ["missed 181 of 370 cases", "-0.003 (95% interval -0.024 to +0.019)"]),
         ("forest", {"trees": 1}, ["Only 73 of the 207"]),
         ("importance", {}, ["ranks 6 of 14"]),
         ("importance", {"method": "permutation"}, ["exposed", "-0.4%"]),
@@ -50,6 +63,38 @@ from tests.support import ROOT, markup, press, ran, tabs_of, url, visit, widget,
 def test_a_page_states_its_lesson(page, query, expected):
     page_text = words(visit(page, **query))
     assert [phrase for phrase in expected if phrase not in page_text] == []
+
+
+@pytest.mark.parametrize("page", ["home", *(name for name in outline.LESSONS if name not in ("leakage", "appraise"))])
+def test_disease_is_defined_before_anything_is_asked(page):
+    captions = [caption.value for caption in visit(page).caption]
+    assert any("narrowing of over 50%" in caption for caption in captions[:2])
+
+
+def test_a_locked_rule_cannot_be_changed_and_unlocking_is_remembered():
+    app = visit("tree", tab="beat", finding2="thal")
+
+    def locked():
+        names = ("finding1", "sign1", "finding2", "sign2", "finding3")
+        return {widget(app, "selectbox", name).disabled for name in names} | {widget(app, "radio", "needed").disabled}
+
+    assert (locked(), "Depth-3 tree" in words(app)) == ({False}, False)
+    app = press(app, "Lock in my rule and reveal the test patients")
+    assert (locked(), "Depth-3 tree" in words(app), "already seen" in words(app)) == ({True}, True, False)
+    app = press(app, "Unlock my rule")
+    assert (locked(), "Depth-3 tree" in words(app), "already seen" in words(app)) == ({False}, False, True)
+    assert url(app) == {"tab": "beat", "finding2": "thal", "peeked": "1"}
+
+
+def test_answers_to_replaced_questions_still_open():
+    app, text = visit("home"), Text("en", "questions")
+    stored = {f"before_{topic}": 2 for topic in questions.TOPICS} | {"predict_validation": 3, "judge_later_year": 1}
+    app.session_state["visit"].progress.merge(json.dumps({"version": 1, "answers": stored}))
+    review = words(visit("quiz", app))
+    assert ("You scored 4/10" in review, text("before_timing.why2") in review) == (True, True)
+    assert text("predict_validation.why3") in words(visit("validation", app))
+    assert text("judge_later_year.why1") in words(visit("leakage", app, tab="judge"))
+    assert widget(app, "radio", "judge_frozen").value is None
 
 
 def test_no_two_runs_share_the_page_that_streamlit_lets_run_once(monkeypatch):
@@ -93,7 +138,6 @@ def test_a_nonsense_parameter_means_the_default(nonsense):
 def test_a_language_switch_keeps_everything_and_refits_nothing(monkeypatch):
     app = visit("overfitting", tab="boundary", depth=8, shown="test")
     app = ran(widget(app, "radio", "best_split").set_value(2))
-    assert warmup.FINISHED.wait(120)
     monkeypatch.setattr("lib.ui.shared_results.Job.run", lambda job: pytest.fail(f"refitted {job.function}"))
     app = ran(widget(app, "selectbox", "lang").set_value("zh-TW"))
     assert url(app) == {"tab": "boundary", "depth": "8", "shown": "test", "lang": "zh-TW"}
@@ -104,8 +148,10 @@ def test_a_language_switch_keeps_everything_and_refits_nothing(monkeypatch):
 
 def test_the_warm_up_covers_every_tabs_opening_view(monkeypatch):
     app = visit("home")
+    monkeypatch.setenv("TREE_ROUNDS_WARM_UP", "on")
+    monkeypatch.setattr(warmup, "_started", threading.Lock())
+    ran(app)
     assert warmup.FINISHED.wait(120)
-    defaults.prepare()
     monkeypatch.setattr(cached.WORKER, "submit", lambda job: pytest.fail(f"{job.__self__.function} was not ready"))
     for page in (*outline.LESSONS, "workshop"):
         for tab in tabs_of(page):
@@ -167,8 +213,7 @@ def test_a_papers_numbers():
     assert "No whole number of patients out of 10 gives 93%" in words(app)
 
 
-def test_home_does_not_wait_for_scikit_learn(monkeypatch):
-    monkeypatch.setenv("TREE_ROUNDS_WARM_UP", "off")
+def test_home_does_not_wait_for_scikit_learn():
     script = """
 import sys
 from streamlit.testing.v1 import AppTest

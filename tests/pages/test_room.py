@@ -70,3 +70,15 @@ def test_an_answer_given_while_the_store_is_down_arrives_with_the_next(host):
     path.write_bytes(saved)
     answer(learner, 2, "zero_importance")
     assert room.store().read(key_of(host)).participants[0].answers == {"cause": 3, "zero_importance": 2}
+
+
+def test_a_replaced_question_is_offered_only_where_it_was_answered(host):
+    def offered():
+        return "\n".join(widget(ran(host), "selectbox", "show").options)
+
+    old, live = "Which forest will find more cases", room.store().read(key_of(host))
+    assert old not in offered()
+    room.store().answer(room.store().join(live.code, "early"), "early", {"predict_validation": 3})
+    assert old in offered()
+    app = press(visit("workshop", host, tab="lead", show="predict_validation"), "Reveal to the room")
+    assert "✓ One with 8 common findings 1/1" in words(app)

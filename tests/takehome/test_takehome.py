@@ -1,104 +1,212 @@
 """The scripts and the notebook run on their own, and print the app's numbers."""
 
+import io
+import re
 import subprocess
 import sys
 
 import nbclient
 import nbformat
+import numpy as np
+import pandas as pd
 import pytest
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.tree import DecisionTreeClassifier
 
 from lib import takehome
 from lib.cohorts import files, patients, splitting
-from lib.course.outline import LESSONS
+from lib.course.outline import DECLARED, LESSONS
 from lib.experiments import cuts, forest, importance, leakage, overfitting, thresholds, tree, validation
 from lib.measures.decisions import Clinic
 from lib.measures.scores import Scores
+from lib.takehome import roster
 from lib.text import Text
-from tests.support import ran, visit
+from tests.support import ROOT, SMALLER, ran, shared, visit, widget, words
+
+# A count, a percentage or a decimal. What follows "<=" is scikit-learn's own midpoint, which a page may round.
+RESULT = re.compile(r"(?<![\w.])(?<!<= )(?<!>  )[+-]?(?:\d+/\d+|\d+(?:\.\d+)?%|\d+\.\d+)")
+PAPER = {"found": 17, "missed": 0, "false_alarms": 9, "cleared": 51}
+# Each cell of each script, at settings that are not its defaults.
+VIEWS = [
+    ("tree", "read", {"depth": 5}),
+    ("tree", "follow", {"tab": "follow", "group": "missed", "depth": 4}),
+    ("tree", "surprise", {"tab": "surprise"}),
+    ("tree", "beat", {"tab": "beat", "finding2": "thalach", "sign2": "to140", "needed": 2, "reveal": 1}),
+    ("tree", "beat", {"tab": "beat", "finding1": "thal"}),
+    ("splits", "be_the_tree", {"feature": "oldpeak", "cut": 1.55, "reveal": 1}),
+    ("splits", "impurity", {"tab": "paper", "ill": 7, "well": 31}),
+    ("splits", "six", {"tab": "paper", "example": "six"}),
+    ("splits", "findings", {"tab": "paper", "example": "findings"}),
+    ("splits", "steps", {"tab": "steps", "step": 6}),
+    *(("splits", habit, {"tab": "habits", "habit": habit}) for habit in ("units", "one_call", "greedy", "beyond")),
+    ("overfitting", "depth", {"depth": 6}),
+    ("overfitting", "boundary", {"tab": "boundary", "depth": 7}),
+    ("overfitting", "brakes", {"tab": "brakes", "brake": "split", "split": 50}),
+    ("overfitting", "brakes", {"tab": "brakes", "brake": "prune"}),
+    ("overfitting", "splits", {"tab": "lottery"}),
+    ("overfitting", "swap", {"tab": "lottery", "luck": "swap", "swapped": 17, "draw": 3}),
+    ("forest", "panel", {"trees": 3}),
+    ("forest", "votes", {"tab": "patient", "voted_on": 100}),
+    ("forest", "refits", {"tab": "patient", "about": "refits"}),
+    ("forest", "sample", {"tab": "variety", "tree": 40}),
+    ("forest", "features", {"tab": "variety", "source": "features", "features": 6}),
+    ("forest", "errors", {"tab": "variety", "source": "errors", "clones": 1}),
+    ("forest", "contest", {"tab": "contest", "measure": "auc"}),
+    ("importance", "plant", {"method": "permutation"}),
+    ("importance", "plant", {"tab": "values", "levels": 10}),
+    ("importance", "plant", {"tab": "writing"}),
+    ("importance", "twins", {"tab": "twins", "copies": 1}),
+    ("leakage", "too_good", {"age": 0, "sex": 0}),
+    ("leakage", "why", {"tab": "why"}),
+    *(
+        ("leakage", trial, {"tab": "lab", "trial": trial})
+        for trial in ("duplicates", "oversampling", "selection", "tuning", "filling")
+    ),
+    ("thresholds", "threshold", {"model": "logistic", "threshold": 20}),
+    ("thresholds", "prevalence", {"tab": "prevalence", "model": "logistic", "threshold": 20, "prevalence": 12}),
+    ("thresholds", "calibration", {"tab": "calibration", "model": "logistic"}),
+    ("thresholds", "calibration", {"tab": "calibration", "model": "tree"}),
+    ("thresholds", "benefit", {"tab": "benefit", "model": "tree", "threshold": 20}),
+    ("validation", "travel", {"predictors": "all", "reveal": 1}),
+    ("validation", "travel", {}),
+    ("validation", "why", {"tab": "why"}),
+    ("validation", "repair", {"tab": "repair", "site": "va", "correct": 1}),
+    ("validation", "repair", {"tab": "repair", "site": "hungarian"}),
+    ("validation", "sex", {"tab": "enough", "place": "hungarian"}),
+    ("validation", "size", {"tab": "enough", "doubt": "size", "predictors": "all"}),
+    ("appraise", "numbers", {"tab": "numbers", "prevalence": 30}),
+    ("appraise", "example", {"tab": "example"}),
+]
+
+
+def smaller_forest(trees, **options):
+    """Shrinks a script's forests as `small_forests` does the app's, so a wrong number of trees still shows."""
+    return RandomForestClassifier(SMALLER.get(trees, trees), **options)
+
+
+def with_code(lesson, **query):
+    app = visit(lesson, **query)
+    app.session_state[f"code_{lesson}"] = True
+    return ran(app)
+
+
+def test_every_cell_is_tried():
+    sources = {name: (ROOT / f"{lesson.script.replace('.', '/')}.py").read_text() for name, lesson in DECLARED.items()}
+    cells = {(name, view) for name, source in sources.items() for view in re.findall(r"# %% (\w+)", source)}
+    assert cells == {(lesson, view) for lesson, view, _ in VIEWS}
+
+
+@pytest.mark.filterwarnings("ignore:Some inputs do not have OOB scores")
+@pytest.mark.parametrize(("lesson", "view", "query"), VIEWS, ids=[f"{lesson}-{view}" for lesson, view, _ in VIEWS])
+def test_every_result_that_the_code_prints_is_on_the_open_tab(lesson, view, query, small_forests, monkeypatch, capsys):
+    if lesson != "forest" or view in ("refits", "contest"):
+        monkeypatch.setattr("sklearn.ensemble.RandomForestClassifier", smaller_forest)
+    app = with_code(lesson, seed=7, **query)
+    for box, patients_in_it in PAPER.items() if view == "numbers" else ():
+        app = ran(widget(app, "number_input", box).set_value(patients_in_it))
+    code = app.code[0].value
+    assert code.partition("\n")[0] == takehome.view_script(lesson, view).partition("\n")[0]
+    assert [button.proto.label for button in app.get("download_button")][-1] == "Download this script"
+    monkeypatch.chdir(files.DATA)
+    exec(code, {"__name__": __name__})
+    printed = RESULT.findall(capsys.readouterr().out)
+    assert len(printed) >= 2
+    assert [each for each in printed if each not in RESULT.findall(words(app))] == []
+
+
+@pytest.mark.parametrize(("lesson", "tab"), [("appraise", "questions"), ("appraise", "numbers"), ("leakage", "judge")])
+def test_a_tab_with_nothing_computed_offers_no_code(lesson, tab):
+    app = with_code(lesson, tab=tab)
+    assert (len(app.code), "no script to show" in words(app)) == (0, True)
+
+
+def test_a_script_needs_only_the_downloaded_table_and_carries_nothing_unused(tables, tmp_path):
+    code = with_code("tree", seed=7, depth=5).code[0].value
+    (tmp_path / "lesson.py").write_text(code)
+    files.write(tables, tmp_path)
+    output = subprocess.run(
+        [sys.executable, "-I", "lesson.py"], cwd=tmp_path, capture_output=True, text=True, check=True
+    )
+    assert card("Test", tree.fit(splitting.split(patients.cleveland(tables), 7), 5).test_scores) in output.stdout
+    six, tuning = takehome.view_script("splits", "six"), takehome.view_script("leakage", "tuning", SEED=7)
+    assert re.findall(r"^(?:def|class|import|from) (\w+)", six, re.MULTILINE) == [
+        "numpy",
+        "gini",
+        "split_gain",
+        "midpoints",
+    ]
+    assert re.findall("SEED = .*", tuning) == ["SEED = 7"]
+    assert {"SEED = 7", "LEVELS = 10"} <= set(takehome.script("importance", SEED=7, LEVELS=10).splitlines())
+
+
+def test_a_page_can_be_checked_by_hand_from_the_table_with_splits(tables, cohort):
+    table = pd.read_csv(io.StringIO(roster.as_csv(tables, "heart_disease", 7)), index_col="patient")
+    bundled, names = pd.read_csv(files.DATA / "heart_disease.csv"), list(cohort.features)
+    assert table.drop(columns=["split", "fold", "repair"]).reset_index(drop=True).equals(bundled)
+    parts = splitting.split(cohort, 7)
+    train, test = (table[table["split"] == side] for side in ("train", "test"))
+    assert (set(train.index), set(test.index)) == (set(parts.train.ids), set(parts.test.ids))
+    called = DecisionTreeClassifier(max_depth=2).fit(train[names], train["num"] > 0).predict(test[names])
+    assert f"{called[test['num'] > 0].sum()}/{(test['num'] > 0).sum()}" in words(visit("tree", seed=7, depth=2))
+    assert table.index[table["fold"] == 2].tolist() == cohort.ids[splitting.folds(cohort, 7)[1][1]].tolist()
+    scored = validation.correction(validation.Result(va := patients.hospital(tables, "va"), np.full(len(va), 0.5)), 7)
+    assert set(table.index[(table["site"] == "va") & (table["repair"] == "score")]) == set(scored.after.patients.ids)
+    failure = pd.read_csv(io.StringIO(roster.as_csv(tables, "heart_failure", 7)))
+    assert failure["fold"].value_counts().sort_index().tolist() == [60, 60, 60, 60, 59]
 
 
 def card(who, scores):
     return f"{who}: sensitivity {scores.sensitivity}, specificity {scores.specificity}"
 
 
-def expected(lesson, tables, seed, **chosen):
+def expected(lesson, tables):
+    """Lines of the notebook, from the app's own experiments."""
     cohort = patients.cleveland(tables)
-    split = splitting.split(cohort, seed)
+    split = splitting.split(cohort)
     match lesson:
         case "tree":
-            return [card("Test", tree.fit(split, chosen.get("depth", 3)).test_scores)]
+            return [card("Test", tree.fit(split, 3).test_scores)]
         case "splits":
-            cut = cuts.search(split.train).best_of[chosen.get("feature", "thalach")]
+            cut = cuts.search(split.train).best_of["thalach"]
             return [f"{cut.question.feature} <= {cut.question.cut:g}, gain {cut.sides.gain:.3f}"]
         case "overfitting":
-            point = overfitting.depth_sweep(split).at(chosen.get("depth", 3))
-            return [f"training {point.train:.3f}, cross-validated {point.validation:.3f}", card("Test", point.scores)]
+            point = shared(overfitting.depth_sweep, split).at(3)
+            return [f"training {point.train:.1%}, cross-validated {point.validation:.1%}", card("Test", point.scores)]
         case "forest":
-            scores = forest.panel(split).scores(chosen.get("trees", 300))
+            scores = shared(forest.panel, split).scores(SMALLER[300])
             return [card("Out-of-bag", scores.out_of_bag), card("Test", scores.test)]
         case "importance":
-            result = importance.with_noise(cohort, seed, 1000)
-            noise = f"random_id {result.impurity['random_id']:.3f} {result.permutation['random_id']:.3f}"
+            result = shared(importance.with_noise, cohort, 42, 1000)
+            noise = f"random_id {result.impurity['random_id']:.1%} {result.permutation['random_id']:.1%}"
             return [noise, card("Cross-validated", result.validation.scores)]
         case "leakage":
             failure = patients.heart_failure(tables)
-            result = leakage.prognosis(
-                failure, seed, tuple(name for name in failure.features if chosen.get(name, 1))
-            ).validation
-            return [f"Your columns: AUC {result.auc:.3f}", card("Your columns", result.scores)]
+            result = shared(leakage.prognosis, failure, 42, failure.features).validation
+            return [f"All columns: AUC {result.auc:.2f}", card("All columns", result.scores)]
         case "thresholds":
-            result, at = thresholds.predictions(split, chosen.get("model", "forest")), chosen.get("threshold", 50)
-            ppv = Clinic(result.scores[at], chosen.get("prevalence", 5) / 100).ppv
-            return [card("Test", result.scores[at]), f"PPV {ppv:.3f}", f"patients: {result.benefit(at).model:.1f}"]
+            result = shared(thresholds.predictions, split, "forest")
+            ppv = Clinic(result.scores[50], 0.05).ppv
+            return [card("Test", result.scores[50]), f"PPV {ppv:.1%}", f"patients: {result.benefit(50).model:.1f}"]
         case "validation":
-            sites = validation.journey(tables, seed, chosen.get("predictors", "shared")).sites
-            return [f"{card(site, sites[site].scores)} AUC {sites[site].auc.value:.3f}" for site in validation.AWAY]
+            sites = shared(validation.journey, tables, 42, "shared").sites
+            areas = [f"AUC {sites[site].auc.value:.2f}" for site in ("hungarian", "va")]
+            return [*(card(site, result.scores) for site, result in sites.items()), *areas]
         case "appraise":
-            return [f"PPV {Clinic(Scores(32, 10, 5, 43), chosen.get('prevalence', 10) / 100).ppv:.3f}"]
-
-
-def missing(lines, output):
-    return [line for line in lines if line not in " ".join(output.split())]
-
-
-@pytest.mark.parametrize(
-    ("lesson", "chosen"),
-    {
-        "tree": {"depth": 5},
-        "splits": {"feature": "oldpeak"},
-        "overfitting": {"depth": 6},
-        "forest": {"trees": 3},
-        "leakage": {"age": 0, "sex": 0},
-        "thresholds": {"model": "logistic", "threshold": 20, "prevalence": 12},
-        "validation": {"predictors": "all"},
-        "appraise": {"prevalence": 30},
-    }.items(),
-)
-def test_the_code_on_the_page_follows_the_settings(tables, tmp_path, lesson, chosen):
-    app = visit(lesson, seed=7, **chosen)
-    app.session_state[f"code_{lesson}"] = True
-    (tmp_path / "lesson.py").write_text(ran(app).code[0].value)
-    files.write(tables, tmp_path)
-    output = subprocess.run(
-        [sys.executable, "-I", "lesson.py"], cwd=tmp_path, capture_output=True, text=True, check=True
-    ).stdout
-    assert missing(expected(lesson, tables, 7, **chosen), output) == []
-
-
-def test_the_slow_script_takes_its_settings():
-    """The notebook's test runs it."""
-    app = visit("importance", seed=7, levels=10, tab="writing")
-    app.session_state["code_importance"] = True
-    assert {"SEED = 7", "LEVELS = 10"} <= set(ran(app).code[0].value.splitlines())
+            return [f"PPV {Clinic(Scores(32, 10, 5, 43), 0.1).ppv:.1%}"]
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
-def test_the_notebook_runs_in_an_empty_folder(tables, tmp_path):
+def test_the_notebook_runs_in_an_empty_folder(tables, tmp_path, small_forests):
     book = nbformat.reads(takehome.notebook(Text(), tables), as_version=4)
     nbformat.validate(book)
+    shrink = f"""
+import sklearn.ensemble
+whole = sklearn.ensemble.RandomForestClassifier
+sklearn.ensemble.RandomForestClassifier = lambda trees, **options: whole({SMALLER}.get(trees, trees), **options)"""
+    book.cells[1].source += shrink
     nbclient.NotebookClient(book, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
     outputs = [
         "".join(output.get("text", "") for output in cell.outputs) for cell in book.cells if cell.cell_type == "code"
     ]
     for lesson, output in zip(LESSONS, outputs[1:], strict=True):
-        assert missing(expected(lesson, tables, 42), output) == []
+        assert [line for line in expected(lesson, tables) if line not in " ".join(output.split())] == []

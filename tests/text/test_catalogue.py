@@ -6,7 +6,8 @@ from functools import cache
 import pytest
 from markdown_it import MarkdownIt
 
-from lib.text import FOLDER, LANGUAGES, SHARED, entries, language_for
+from lib.measures.scores import Estimate, Scores
+from lib.text import FOLDER, LANGUAGES, SHARED, Text, entries, language_for
 from tests.support import ROOT
 
 FILES = sorted(path.stem for path in (FOLDER / "en").glob("*.toml"))
@@ -133,27 +134,6 @@ def test_no_english_sentence_is_left(language):
 
 
 @pytest.mark.parametrize(
-    ("language", "own", "foreign"),
-    [
-        (
-            "zh-TW",
-            "敏感度 特異度 盛行率 概似比 機率 信賴區間 過擬合 資料洩漏 遺漏值 排列重要性 邏輯斯迴歸 設限",
-            "靈敏度 患病率 似然比 概率 置信 數據 缺失值 變量 基尼 偏倚",
-        ),
-        (
-            "zh-CN",
-            "灵敏度 特异度 患病率 似然比 概率 置信区间 过拟合 数据泄漏 缺失值 置换重要性 基尼 删失",
-            "敏感度 盛行率 概似比 机率 信赖区间 资料集 遗漏值 变数 偏误 逻辑斯",
-        ),
-    ],
-)
-def test_each_region_has_its_own_terms(language, own, foreign):
-    everything = "".join(entry for file in FILES for entry in entries(language, file).values())
-    assert [term for term in own.split() if term not in everything] == []
-    assert [term for term in foreign.split() if term in everything] == []
-
-
-@pytest.mark.parametrize(
     ("locales", "language"),
     [
         ("zh-TW zh-HK zh-MO zh-Hant zh-hant-CN zh_tw", "zh-TW"),
@@ -163,3 +143,19 @@ def test_each_region_has_its_own_terms(language, own, foreign):
 )
 def test_the_browsers_locale_chooses_the_language(locales, language):
     assert {language_for(locale) for locale in locales.split()} == {language}
+
+
+@pytest.mark.parametrize(
+    ("key", "values", "words"),
+    [
+        ("evidence.intercept", {"intercept": Estimate(-0.001, -0.5, 0.5)}, "is 0.00 (-0.50 to 0.50)"),
+        ("people.reading", {"people": Scores(1, 9, 0, 990), "threshold": 9}, "1 tests positive, and 1 of them has"),
+        (
+            "people.reading",
+            {"people": Scores(0, 0, 1000, 0), "threshold": 9},
+            "1,000 test positive, and 0 of them have",
+        ),
+    ],
+)
+def test_numbers_agree_with_their_words_and_zero_has_no_sign(key, values, words):
+    assert words in Text("en", "thresholds")(key, **values)

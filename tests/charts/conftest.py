@@ -1,0 +1,51 @@
+"""The patients read straight from the CSV files, and models from plain scikit-learn: nothing here comes from `lib`."""
+
+import pandas as pd
+import pytest
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.model_selection import train_test_split
+
+from tests.support import ROOT
+
+
+@pytest.fixture(scope="session")
+def everyone():
+    table = pd.read_csv(ROOT / "data" / "heart_disease.csv")
+    return table.assign(ill=table["num"] > 0).set_axis(table.index + 1)
+
+
+@pytest.fixture(scope="session")
+def names(everyone):
+    return list(everyone.columns.drop(["site", "num", "ill"]))
+
+
+@pytest.fixture(scope="session")
+def complete(everyone):
+    return everyone[everyone["site"] == "cleveland"].dropna()
+
+
+@pytest.fixture(scope="session")
+def halves(complete):
+    return train_test_split(complete, test_size=0.3, stratify=complete["ill"], random_state=42)
+
+
+@pytest.fixture(scope="session")
+def train(halves):
+    return halves[0]
+
+
+@pytest.fixture(scope="session")
+def woods(train, names):
+    return RandomForestClassifier(300, oob_score=True, random_state=42).fit(train[names].to_numpy(), train["ill"])
+
+
+@pytest.fixture(scope="session")
+def tested(halves, woods, names):
+    """The test patients, with the forest's risk."""
+    return halves[1].assign(risk=woods.predict_proba(halves[1][names].to_numpy())[:, 1])
+
+
+@pytest.fixture(scope="session")
+def failure():
+    table = pd.read_csv(ROOT / "data" / "heart_failure.csv")
+    return table.assign(ill=table["DEATH_EVENT"] == 1)
