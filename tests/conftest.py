@@ -5,10 +5,12 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from lib.charts.plot import Plot
 from lib.cohorts import files, patients, splitting
 from lib.experiments import models
 from lib.ui import cached
 from lib.ui.shared_results import SharedResults
+from tests.charts.reading import outside, unseen
 from tests.support import SMALLER
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
@@ -45,6 +47,19 @@ def no_label_check():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("sklearn.tree._classes.check_classification_targets", lambda y: None)
         yield
+
+
+@pytest.fixture(autouse=True)
+def every_mark_can_be_seen(monkeypatch):
+    """Holds for every figure that any test draws, at every seed and setting."""
+    finish = Plot.figure
+
+    def checked(*arguments, **options):
+        figure = finish(*arguments, **options)
+        assert outside(figure) + unseen(figure) == [], figure.alt
+        return figure
+
+    monkeypatch.setattr(Plot, "figure", checked)
 
 
 @pytest.fixture(scope="session")

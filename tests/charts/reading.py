@@ -58,6 +58,18 @@ def outside(figure):
     return strays
 
 
+def unseen(figure):
+    """Boxes with no width or height, and slider steps that are not filtered to one at a time."""
+    faults = []
+    for spec, marks in zip(figure.spec["layer"], figure.marks, strict=True):
+        data = marks.data
+        if ("step" in data) != ("transform" in spec):
+            faults.append("steps")
+        if marks.style["type"] == "rect" and len(data["x"]):
+            faults += [side for side in "xy" if (data[side] == data[f"{side}2"]).all()]
+    return faults
+
+
 def forest_plot(figure):
     """Label to its dot and its line, where it has them."""
     labels = layer(figure, "text", align="left")

@@ -20,6 +20,7 @@ from tests.charts.reading import (
     BLUE,
     ORANGE,
     assert_two_groups,
+    axis,
     bar_chart,
     count,
     forest_plot,
@@ -166,6 +167,7 @@ def test_the_decision_curve(predictions, tested):
     model, everyone = (worth * (tested["risk"].to_numpy()[:, None] > at)).mean(axis=0), worth.mean(axis=0)
     for meaning, expected in {"Random forest": model, "Angiogram for all": everyone}.items():
         assert (keyed(figure, meaning)["x"], keyed(figure, meaning)["y"]) == (near(at), near(expected))
+    assert axis(figure, "y")["scale"]["domain"] == [-10, 50]
     assert not keyed(figure, "Angiogram for none")["y"].any()
     assert readouts(figure)[19] == f"Model {model[19]:.1f}, angiogram for all {everyone[19]:.1f}"
     assert figure.table[4] == ("20%", f"{model[19]:.1f}", f"{everyone[19]:.1f}")
@@ -201,6 +203,9 @@ def test_each_hospitals_results(tables, away):
             assert table[label]["AUC"] == "{:.2f} {:.2f} to {:.2f}".format(area, *drawn["auc"][label][1])
         assert table[label]["Mean predicted risk"] == f"{rows['risk'].mean():.0%}"
         assert table[label]["Had disease"] == f"{ill.mean():.0%} {count(ill)} {span(ill)}"
+    areas = validation_charts.by_hospital(VALIDATION, journey, "auc", True)
+    assert layer(areas, "text", align="right")["text"].tolist() == ["0.86", "0.88", "", "0.73"]
+    assert layer(areas, "point")["color"].tolist() == [palette.GREY, palette.FOREST, palette.FOREST]
     hidden = forest_plot(validation_charts.by_hospital(VALIDATION, journey, "sensitivity", False))
     assert hidden.pop("Cleveland (internal)")[0] == near(98 / 137)
     assert hidden == {f"{label}: ?": (None, None) for label in away}
@@ -273,5 +278,6 @@ def test_the_data_pages_tables(tables, everyone, failure):
 def test_a_columns_distribution(cohort, complete):
     assert_two_groups(data.distribution(DATA, cohort, "chol"), complete, complete["chol"], "Had the outcome", "Did not")
     dots = {label: dot for label, (dot, _) in forest_plot(data.distribution(DATA, cohort, "sex")).items()}
+    assert set(layer(data.distribution(DATA, cohort, "sex"), "point")["color"]) == {ORANGE}
     shares = complete["ill"].groupby(complete["sex"]).mean()
     assert dots == {"Female": near(shares[0]), "Male": near(shares[1])}

@@ -192,6 +192,11 @@ def test_the_error_grid(panel, votes, tested, clones):
     assert np.bincount(squares["y"].astype(int)).tolist() == wrong.sum(axis=1).tolist()
     columns = np.bincount(squares["x"].astype(int), minlength=90)
     assert (columns if not clones else np.sort(columns)[::-1]).tolist() == sorted(wrong.sum(axis=0), reverse=True)
+    assert (
+        squares["y2"].max()
+        < vote["y"][0]
+        < next(at for at, label in tick_labels(figure, "y").items() if label == "Their vote")
+    )
     assert vote["x"].tolist() == np.flatnonzero(columns > 12).tolist()
     assert figure.table[-2:] == (("25", str(wrong[-1].sum())), ("Their vote", str(len(vote["x"]))))
 

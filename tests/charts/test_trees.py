@@ -10,6 +10,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from lib.charts import flowchart, scorecards, splits, wording
 from lib.charts import tree as tree_charts
+from lib.charts.plot import Axis
 from lib.cohorts import splitting
 from lib.experiments import cuts, growth, quirks, tree
 from lib.experiments.rules import Question
@@ -20,6 +21,7 @@ from tests.charts.reading import (
     BLUE,
     ORANGE,
     assert_two_groups,
+    axis,
     bar_chart,
     count,
     forest_plot,
@@ -158,6 +160,11 @@ def test_predictive_values_and_their_intervals():
     }
 
 
+def test_an_axis_widens_in_whole_steps_and_only_if_it_must():
+    widened = [Axis(0.52, 0.93).covering(values) for values in ([0.6], [0.43, 0.6], [0.96])]
+    assert np.array([(each.low, each.high) for each in widened]) == near([(0.52, 0.93), (0.4, 0.93), (0.52, 1)])
+
+
 def test_leaf_certainty(split, train, names):
     model = DecisionTreeClassifier(max_depth=3, random_state=42).fit(train[names], train["ill"])
     leaves = sorted((ill for _, ill in train["ill"].groupby(model.apply(train[names]))), key=len)
@@ -216,6 +223,7 @@ def test_the_dot_plot_and_the_gain_curve_at_every_cut(split, train, names, featu
         assert readout.startswith(f"Left: {count(left)} with disease, Gini {mix(left):.3f}\nRight: {count(right)} ")
         assert row == (f"{cut:g}", count(left), count(right), f"{mix(train['ill']) - gain:.3f}", f"{gain:z.3f}")
     best, own = layers(curve, "line")
+    assert best["x"] == near(axis(curve, "x")["scale"]["domain"])
     assert (own["x"], own["y"]) == (near(list(expected)), near(list(expected.values())))
     assert best["y"] == near([max(max(gains(train, name).values()) for name in names)] * 2)
 

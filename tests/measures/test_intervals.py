@@ -133,3 +133,8 @@ def test_the_intervals_cover_the_truth_95_times_in_100(sensitivity, specificity,
         inside = (intervals[name][0] <= getattr(true_clinic, name) <= intervals[name][1] for name in ("ppv", "npv"))
         hits.append([*inside, -below <= error <= above])
     assert np.mean(hits, axis=0) == approx([0.955] * 3, abs=0.025)
+
+
+def test_any_empty_cell_is_padded():
+    low, high = Clinic(Scores(12, 5, 9, 0), 0.3).intervals["positive_ratio"]
+    assert np.sqrt(low * high) == approx((12.5 / 18) / (9.5 / 10))

@@ -12,7 +12,7 @@ from lib.measures.calibration import calibration, shift
 from lib.measures.decisions import Clinic, net_benefit, treat_all
 from lib.measures.discrimination import auc_interval
 from lib.measures.impurity import Division, entropy, gini
-from lib.measures.scores import Proportion, Scores, score, wilson
+from lib.measures.scores import Proportion, Scores, by_majority, score, wilson
 
 predictions = st.lists(st.tuples(st.integers(0, 1), st.integers(0, 20)), min_size=4, max_size=60).map(
     lambda rows: (np.array([row[0] for row in rows]), np.array([row[1] / 20 for row in rows]))
@@ -123,6 +123,15 @@ def test_calibration_bins_are_scikit_learns(data):
     assert [group.predicted for group in bins] == approx(predicted)
 
 
+def test_each_group_gets_its_majoritys_call_and_a_tie_is_negative():
+    assert by_majority([Proportion(7, 10), Proportion(2, 9), Proportion(4, 8)]) == Scores(7, 6, 3, 11)
+
+
+def test_unusual_tables_that_are_still_possible():
+    assert reported.from_counts(5, 5, 7, 7) == Scores(5, 5, 7, 7)
+    assert reported.from_rates(33, 1, 3, 100) == Scores(1, 2, 99, 1)
+
+
 @given(tables)
 def test_a_table_survives_being_printed_as_rates(scores):
     rates = [round(100 * share.value, 1) for share in (scores.sensitivity, scores.specificity)]
@@ -137,6 +146,7 @@ def test_a_table_survives_being_printed_as_rates(scores):
         (reported.from_counts, (0, 0, 3, 4), "one_group"),
         (reported.from_counts, (-1, 5, 3, 4), "negative"),
         (reported.from_rates, (93, 80, 10, 10), "impossible"),
+        (reported.from_rates, (33.39, 80, 3, 10), "impossible"),
         (reported.from_rates, (0.85, 0.9, 100, 100), "percent"),
         (reported.from_rates, (120, 80, 10, 10), "percent"),
         (reported.from_rates, (90, 80, 0, 10), "one_group"),
