@@ -179,6 +179,6 @@ def sexes(page):
         assert re.search(r"(Women|Men) [^W]*?(too few to tell|nobody in this group)", page)
         return "too few"
     assert "too few to tell" not in page
-    gaps = numbers(r"sensitivity # points \(# to #\), specificity # \(# to #\)", page)
+    gaps = numbers(r"sensitivity # \(# to #\), specificity # \(# to #\)", page)
     apart = any(low > 0 or high < 0 for low, high in (gaps[1:3], gaps[4:]))
     return only(page, {"behaves differently": apart, "No difference shown": True})
