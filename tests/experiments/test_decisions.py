@@ -19,6 +19,10 @@ def test_the_forest_at_each_threshold(split):
     assert np.all(np.diff([scores.cleared for scores in result.scores.values()]) >= 0)
     benefit = result.benefit(50)
     assert (benefit.model, benefit.everyone, benefit.regime) == (approx(100 * 27 / 90), approx(100 * -6 / 90), "model")
+    sensitivity, specificity = np.array([0.615, 0.865]) - 32 / 42, np.array([0.778, 0.955]) - 43 / 48
+    below, above = np.hypot(42 * sensitivity, 48 * specificity) * 100 / 90
+    assert (benefit.lead.low, benefit.lead.high) == approx((30 - below, 30 + above), abs=0.03)
+    assert thresholds.Benefit(0.9, model=0.5, everyone=-300).regime == "model"
     assert result.benefit(10).accepted_alarms == 9
     tree = thresholds.predictions(split, "tree")
     assert [tree.benefit(percent).regime for percent in (20, 50, 99)] == ["everyone", "model", "nobody"]
@@ -112,3 +116,4 @@ def test_switzerland_has_no_woman_without_disease(journeys):
 def test_the_learning_curve_rises_and_flattens(cohort):
     curve = shared(validation.learning_curve, cohort, 42, "shared")
     assert curve.mean(120) - curve.mean(30) > 2 * abs(curve.mean(237) - curve.mean(120))
+    assert (curve.landmarks, curve.span(237)) == ((30, 120, 237), tuple(np.sort(curve.fold_auc[237])[[0, -1]]))

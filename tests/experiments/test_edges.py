@@ -6,7 +6,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from lib.cohorts import splitting
 from lib.cohorts.patients import Cohort, Split
-from lib.experiments import forest, growth, importance, leak_lab, overfitting, quirks
+from lib.experiments import forest, growth, importance, leak_lab, overfitting, quirks, validation
 from lib.experiments.rules import Node
 from lib.measures.impurity import Division
 from lib.measures.scores import Proportion, Scores, score
@@ -66,6 +66,12 @@ def test_the_fork_with_one_call_is_the_one_that_gains_most_and_visibly(cohort):
     ill = np.concatenate([np.arange(300) < 100, np.arange(300) < 101]).astype(int)
     alike = Cohort(("sex",), np.repeat([[0.0], [1.0]], 300, axis=0), ill, np.arange(600))
     assert quirks.same_call(Split(alike, alike)) is None
+
+
+def test_a_mean_risk_that_lands_on_the_observed_rate_is_closer():
+    patients = Cohort(("age",), np.zeros((4, 1)), np.array([0, 0, 1, 1]), np.arange(4))
+    before, after = (validation.Result(patients, np.full(4, risk)) for risk in (0.2, 0.5))
+    assert validation.Correction(4, before, after).movement == "closer"
 
 
 def test_a_vote_that_makes_as_many_mistakes_is_no_help():
