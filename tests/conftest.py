@@ -23,7 +23,9 @@ TOGETHER = {"browser": "browser", "pages": "fits", "charts": "fits", "experiment
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        item.add_marker(pytest.mark.xdist_group(TOGETHER.get(item.path.parent.name, item.path.stem)))
+        # The workshop's browser tests start servers of their own.
+        alone = item.path.stem == "test_workshop" or item.path.parent.name not in TOGETHER
+        item.add_marker(pytest.mark.xdist_group(item.path.stem if alone else TOGETHER[item.path.parent.name]))
 
 
 @pytest.fixture(autouse=True)

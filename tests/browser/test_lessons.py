@@ -157,3 +157,14 @@ def test_a_tab_that_reruns_alone_leaves_nothing_stale(browse, server):
     expect(tap(settle(page), "Leaky").locator(MAIN)).to_contain_text("Right.")
     settle(page).reload()
     expect(page.get_by_role("radio", name="Leaky").first).to_be_checked()
+
+
+def test_the_handout_has_no_answers_and_the_key_has(browse, server):
+    page = browse(f"{server.url}/workshop?tab=kit&minutes=30")
+    handout, key = download(page, "Participant handout"), download(page, "Answer key")
+    assert "✓" not in handout
+    assert key.count("✓") == handout.count("<section>") > 10
+    tap(page, "Run sheets")
+    assert f"{server.url}/overfitting?depth=10&amp;seed=42" in download(page, "Download this run sheet")
+    page.get_by_role("link", name="Overfitting", exact=False).last.click()
+    expect(page.get_by_role("slider")).to_have_value("10")

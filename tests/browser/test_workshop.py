@@ -57,17 +57,6 @@ def test_a_facilitator_two_participants_and_a_restart(browse, tmp_path):
         expect(browse(host.url).get_by_role("button", name="Open a room")).to_be_visible()
 
 
-def test_the_handout_has_no_answers_and_the_key_has(browse, server):
-    page = browse(f"{server.url}/workshop?tab=kit&minutes=30")
-    handout, key = download(page, "Participant handout"), download(page, "Answer key")
-    assert "✓" not in handout
-    assert key.count("✓") == handout.count("<section>") > 10
-    tap(page, "Run sheets")
-    assert f"{server.url}/overfitting?depth=10&amp;seed=42" in download(page, "Download this run sheet")
-    page.get_by_role("link", name="Overfitting", exact=False).last.click()
-    expect(page.get_by_role("slider")).to_have_value("10")
-
-
 @pytest.fixture
 def proxy(tmp_path):
     """The documented configuration, with only its ports changed."""
