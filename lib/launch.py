@@ -1,4 +1,4 @@
-"""The `tree-rounds` command: the app, with Streamlit's flags passed on, or `tree-rounds audit …`."""
+"""The `tree-rounds` command: the app, with Streamlit's flags passed on, or `tree-rounds audit …` or `story …`."""
 
 import os
 import sys
@@ -15,6 +15,10 @@ def main() -> int:
         from lib.audit.__main__ import main as audit
 
         return audit(arguments[1:], "tree-rounds audit")
+    if arguments[:1] == ["story"]:
+        from lib.story.__main__ import main as story
+
+        return story(arguments[1:], "tree-rounds story")
     # Streamlit would otherwise listen on every network. A flag still overrides this.
     os.environ.setdefault("STREAMLIT_SERVER_ADDRESS", "127.0.0.1")
     from streamlit.web import cli

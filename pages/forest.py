@@ -32,7 +32,12 @@ def panel() -> None:
     reading.markdown(
         text(f"reading.{result.regime(trees)}", trees=trees, right=right, patients=len(split.train), **settled)
     )
-    lesson.scoreboard({text(f"scored.{who}"): getattr(scores, who) for who in ("train", "out_of_bag", "test")}, "three")
+    if lesson.held("training"):
+        lesson.scorecard(scores.test)
+    else:
+        lesson.scoreboard(
+            {text(f"scored.{who}"): getattr(scores, who) for who in ("train", "out_of_bag", "test")}, "three"
+        )
     lesson.reproduce("panel", TREES=trees)
 
 

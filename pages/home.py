@@ -9,29 +9,21 @@ text = lesson.open("home")
 progress = state.visit().progress
 root = cached.quick(growth.growth, cached.cleveland(), 2).root
 
-with st.container(key="start"):
-    lesson.link(outline.SHORT_ROUTE[0], text("start"))
+last_read = state.visit().last_read
+with st.container(key="start", horizontal=True, gap="small"):
+    lesson.link("story", text("start"), scene=1)
+    if last_read:
+        lesson.link(last_read, text("resume", title=text(f"page.{last_read}")))
 lesson.block(flowchart.flowchart, root, frozenset(), frozenset(), True)
 st.caption(text("picture", scores=root.scores))
 lesson.define("disease", "fluoroscopy")
-st.markdown(text("outcomes"), anchors=False)
 
-short, full = st.columns(2, gap="medium")
-with short:
-    lesson.heading(text("short.title"))
-    st.markdown(text("short.about"))
-    with st.container(gap="xsmall"):
-        for page in outline.SHORT_ROUTE:
-            lesson.link(page, text.of(page)("title"))
-with full:
-    lesson.heading(text("full.title"))
-    st.markdown(
-        text("full.about", lessons=len(outline.LESSONS), minutes=len(outline.LESSONS) * outline.MINUTES_A_LESSON)
-    )
-    with st.container(gap="xsmall"):
-        for number, page in enumerate(outline.LESSONS, start=1):
-            title, done = text("numbered", number=number, title=text(f"page.{page}")), progress.checks_done(page)
-            lesson.link(page, text("full.progress", title=title, done=done) if done.count else title)
+lesson.heading(text("full.title"))
+st.markdown(text("full.about", lessons=len(outline.LESSONS), minutes=len(outline.LESSONS) * outline.MINUTES_A_LESSON))
+with st.container(gap="xsmall"):
+    for number, page in enumerate(outline.LESSONS, start=1):
+        title, done = text("numbered", number=number, title=text(f"page.{page}")), progress.checks_done(page)
+        lesson.link(page, text("full.progress", title=title, done=done) if done.count else title)
 
 lesson.heading(text("more.title"))
 with st.container(gap="xsmall"):

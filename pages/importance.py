@@ -16,22 +16,28 @@ cohort, seed = cached.cleveland(), state.SEED.value
 
 
 def plant() -> None:
-    side, picture, reading = lesson.stage()
+    side, picture, reading = lesson.stage("_picture_first")
     with side:
         method = controls.radio(METHOD, horizontal=False)
     with picture:
         result = cached.slow(importance.with_noise, cohort, seed, LEVELS.default)
-        lesson.figure(charts.ranking, result, method, (NOISE,))
+        if lesson.held("rank"):
+            lesson.figure(charts.ranking, result, method, (), (NOISE,))
+        else:
+            lesson.figure(charts.ranking, result, method, (NOISE,))
+            reading.markdown(where_noise_ranks(result, method))
+    lesson.scorecard(result.validation.scores, "folds")
+    lesson.reproduce("plant", METHODS=[method])
+
+
+def where_noise_ranks(result: importance.Importances, method: str) -> str:
     if method == "impurity":
         beaten = text.join(wording.name(text, feature) for feature in result.below(NOISE))
         place = {"rank": result.rank(NOISE), "total": len(result.features)}
-        reading.markdown(text("reading.fooled" if beaten else "reading.last", beaten=beaten, **place))
-    else:
-        verdict = "zero" if result.is_near_zero(NOISE) else "fluke"
-        drop, folds = result.permutation[NOISE], result.fold_range(NOISE)
-        reading.markdown(text(f"shuffled.{verdict}", drop=drop, folds=folds, alike=result.negligible))
-    lesson.scorecard(result.validation.scores, "folds")
-    lesson.reproduce("plant", METHODS=[method])
+        return text("reading.fooled" if beaten else "reading.last", beaten=beaten, **place)
+    verdict = "zero" if result.is_near_zero(NOISE) else "fluke"
+    drop, folds = result.permutation[NOISE], result.fold_range(NOISE)
+    return text(f"shuffled.{verdict}", drop=drop, folds=folds, alike=result.negligible)
 
 
 def values() -> None:

@@ -28,7 +28,7 @@ def score(results: dict[str, leakage.Prognosis]) -> None:
 
 
 def too_good() -> None:
-    side, picture, reading = lesson.stage()
+    side, picture, reading = lesson.stage("_picture_first")
     with side:
         switches = {name: controls.switch(name, default=True) for name in cohort.features}
         known = controls.pills(text("control.known"), switches, lambda name: wording.name(text, name))
@@ -42,10 +42,11 @@ def too_good() -> None:
     model = results[chosen]
     reading.markdown(text("reading.leaks" if model.leaks else "reading.honest", auc=model.validation.auc))
     score(results)
-    side, picture, _ = lesson.stage("reliance")
-    side.markdown(text("reliance.reading", top=wording.name(text, model.top)))
-    with picture:
-        lesson.figure(charts.reliance, model)
+    if not lesson.held("reliance"):
+        side, picture, _ = lesson.stage("reliance")
+        side.markdown(text("reliance.reading", top=wording.name(text, model.top)))
+        with picture:
+            lesson.figure(charts.reliance, model)
     lesson.reproduce("too_good", KNOWN=list(known))
 
 

@@ -3,7 +3,7 @@ import streamlit as st
 from lib.charts import flowchart, wording
 from lib.charts import overfitting as charts
 from lib.experiments import instability, overfitting
-from lib.ui import cached, controls, lesson, state
+from lib.ui import asking, cached, controls, lesson, state
 from lib.ui.state import Setting
 
 DEPTH = Setting("depth", overfitting.DEPTHS, 3)
@@ -22,10 +22,16 @@ def depth() -> None:
         chosen = controls.slider(DEPTH)
     with picture:
         sweep = cached.slow(overfitting.depth_sweep, split)
-        lesson.figure(charts.sweep_curve, sweep, "depth", follows=DEPTH)
+        if asking.is_waiting():
+            lesson.figure(charts.training_curve, sweep, follows=DEPTH)
+        else:
+            lesson.figure(charts.sweep_curve, sweep, "depth", follows=DEPTH)
     point = sweep.at(chosen)
-    reading.markdown(text(f"reading.{sweep.regime(point)}", point=point, best=sweep.best))
-    lesson.scorecard(point.scores)
+    with reading:
+        waiting = lesson.held("curve")
+    if not waiting:
+        reading.markdown(text(f"reading.{sweep.regime(point)}", point=point, best=sweep.best))
+        lesson.scorecard(point.scores)
     lesson.reproduce("depth")
 
 

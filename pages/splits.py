@@ -21,7 +21,7 @@ def be_the_tree() -> None:
         column = split.train.about(feature)
         return f"{at:g}" if column.codes else wording.value(text, column, at)
 
-    side, picture, reading = lesson.stage()
+    side, picture, reading = lesson.stage("_picture_first")
     with side:
         feature = controls.menu(
             Setting("feature", split.train.features, "thalach"), lambda name: wording.name(text, name)
@@ -35,7 +35,7 @@ def be_the_tree() -> None:
     reading.markdown(text("arithmetic", sides=cut.sides))
     best = wording.asked(text, search.best.question)
     st.markdown(text(f"standing_of.{search.standing(cut)}", condition=wording.condition(text, cut.question), best=best))
-    if revealed := controls.toggle(REVEAL):
+    if revealed := controls.toggle(REVEAL) and not lesson.held("gain"):
         st.markdown(text("league.reading", question=best, gain=search.best.sides.gain, yours=cut.sides.gain))
         left, right = st.columns(2, gap="medium")
         with left:

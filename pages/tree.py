@@ -18,15 +18,15 @@ split = cached.split()
 
 
 def read() -> None:
-    with st.container(horizontal=True, gap="medium"):
-        fitted = cached.quick(tree.fit, split, controls.slider(DEPTH))
-        view = controls.radio(VIEW)
+    fitted, view = cached.quick(tree.fit, split, controls.slider(DEPTH)), VIEW.value
     lesson.block(flowchart.flowchart if view == "chart" else flowchart.written_rules, fitted.root)
+    controls.radio(VIEW)
     reading = text(
         "reading" if view == "chart" else "reading_rules", patients=len(split.train), leaves=len(fitted.root.leaves())
     )
     st.markdown(text.sentences([reading, text("odd_label")]) if "cp" in fitted.features else reading)
-    lesson.scorecard(fitted.test_scores)
+    if not lesson.held("scorecard"):
+        lesson.scorecard(fitted.test_scores)
     side, picture, _ = lesson.stage()
     side.markdown(text("leaves.reading", leaf=fitted.smallest_leaf))
     with picture:

@@ -32,11 +32,14 @@ def report(results: dict[str, validation.Result], who: str) -> None:
 
 
 def travel() -> None:
-    side, picture, reading = lesson.stage()
+    side, picture, reading = lesson.stage("_picture_first")
     with side:
         revealed, predictors = controls.toggle(REVEAL), choose_predictors()
+        measure = controls.radio(MEASURE, text)
     with picture:
-        result, measure = journey(), controls.radio(MEASURE, text)
+        result = journey()
+        if revealed and predictors == "all" and lesson.held("away"):
+            revealed = False
         lesson.figure(charts.by_hospital, result, measure, revealed)
     shown = predictors if revealed else "hidden"
     mix = cached.quick(validation.hospitals, cached.tables())

@@ -13,11 +13,19 @@ from lib.ui.shared_results import SharedResults
 from tests.charts.reading import outside, unseen
 from tests.support import SMALLER
 
+pytest_plugins = ["tests.independent"]
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 
 # Folders whose tests share a server or fitted forests run on one worker.
-TOGETHER = {"browser": "browser", "pages": "fits", "charts": "fits", "experiments": "fits", "course": "fits"}
+TOGETHER = {
+    "browser": "browser",
+    "pages": "fits",
+    "charts": "fits",
+    "experiments": "fits",
+    "course": "fits",
+    "story": "fits",
+}
 
 
 @pytest.hookimpl(tryfirst=True)

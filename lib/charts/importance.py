@@ -6,7 +6,9 @@ from lib.experiments.importance import Importances
 from lib.text import Text
 
 
-def ranking(text: Text, result: Importances, method: str, marked: tuple[str, ...]) -> Figure:
+def ranking(
+    text: Text, result: Importances, method: str, marked: tuple[str, ...], hidden: tuple[str, ...] = ()
+) -> Figure:
     def row(feature: str, value: float) -> forms.Row:
         name, colour = wording.name(text, feature), palette.GREY
         if feature in marked:
@@ -17,5 +19,5 @@ def ranking(text: Text, result: Importances, method: str, marked: tuple[str, ...
         shown = text("estimate", value=f"{value:z.1%}", interval=text("range", low=f"{low:z.1%}", high=f"{high:z.1%}"))
         return forms.Row(name, value, shown, colour, (low, high))
 
-    rows = [row(*item) for item in getattr(result, method).items()]
+    rows = [row(feature, value) for feature, value in getattr(result, method).items() if feature not in hidden]
     return forms.bars(text, rows, text(f"axis.{method}"), text(f"caption.{method}"), ".0%")

@@ -37,6 +37,18 @@ def sweep_curve(text: Text, sweep: Sweep, brake: str) -> Figure:
     return plot.figure(text, text("curve.caption"), head, rows)
 
 
+def training_curve(text: Text, sweep: Sweep) -> Figure:
+    """The half of the depth curve that a reader may see before guessing the other."""
+    depths, train = [point.setting for point in sweep.points], [point.train for point in sweep.points]
+    x = Axis(depths[0] - 0.3, depths[-1] + 0.3, text("axis.depth"), "d", ticks=tuple(depths))
+    plot = Plot(x, percent_axis(text("accuracy"), 0.5, 1.02), 340)
+    plot.line(depths, train, palette.GREY, dashed=True)
+    plot.label("right", dy=14, x=depths[-1], y=train[-1], text=text("curve.train"))
+    plot.cursor(depths, [text("training.readout", point=point) for point in sweep.points])
+    rows = ([point.setting, point.leaves, f"{point.train:.1%}"] for point in sweep.points)
+    return plot.figure(text, text("training.caption"), [x.title, text("curve.leaves"), text("curve.train")], rows)
+
+
 def decision_map(text: Text, maps: tuple[DecisionMap, ...], who: str) -> Figure:
     patients, edges = getattr(maps[0].split, who), maps[0].edges
     across, up = (wording.axis_title(text, column) for column in patients.columns)

@@ -23,8 +23,10 @@ def leaf_certainty(text: Text, root: Node) -> Figure:
 
 
 def disease_by_chest_pain(text: Text, counts: ChestPain) -> Figure:
+    # Only the data page's words give code 4 its disputed label.
+    codebook = text.of("data")
     rows = [
-        forms.share_row(text, wording.value(text, "cp", code), share, palette.DISEASE)
+        forms.share_row(text, wording.value(codebook, "cp", code), share, palette.DISEASE)
         for code, share in counts.disease.items()
     ]
     return forms.intervals(text, rows, percent_axis(text("pain.axis")), text("pain.caption"))

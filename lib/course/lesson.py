@@ -46,7 +46,8 @@ Work = tuple[Callable[..., Any], tuple[Hashable, ...]]
 
 @dataclass(frozen=True, kw_only=True)
 class Lesson:
-    """`main_control` names the widget that benchmarks move. `terms` are defined under the scene, from `term.<name>`.
+    """`main_control` names the widget that benchmarks move. Of `terms`, from `term.<name>`, the first is defined
+    under the scene and the rest under the tabs.
 
     `slow_defaults` lists what the tabs open on, first tab first. It imports its experiments when it is called,
     because `home` reads every declaration and must not wait for scikit-learn.

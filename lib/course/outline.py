@@ -15,7 +15,6 @@ LESSONS = (
     "validation",
     "appraise",
 )
-SHORT_ROUTE = ("tree", "overfitting", "forest", "leakage")
 MINUTES_A_LESSON = 10
 
 DECLARED: dict[str, Lesson] = {name: import_module(f"lib.course.lessons.{name}").LESSON for name in LESSONS}
@@ -27,7 +26,8 @@ def _lessons_in(part: str) -> tuple[str, ...]:
 
 PARTS = {lesson.part: _lessons_in(lesson.part) for lesson in DECLARED.values()}
 PARTS["more"] = ("quiz", "own_data", "workshop", "data")
-PAGES = ("home", *LESSONS, *PARTS["more"])
+OPENING = ("home", "story")
+PAGES = (*OPENING, *LESSONS, *PARTS["more"])
 
 
 def after(page: str, route: tuple[str, ...] = PAGES) -> str | None:

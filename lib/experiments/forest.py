@@ -68,6 +68,12 @@ class Panel:
             for votes, count in zip(for_disease, voters, strict=True)
         ]
 
+    def out_of_bag_risks(self, trees: int) -> np.ndarray:
+        """For each training patient; NaN where none of these trees left them out."""
+        unseen = self.draws[:trees] == 0
+        voters = unseen.sum(axis=0)
+        return (self.train_votes[:trees] * unseen).sum(axis=0) / np.where(voters, voters, np.nan)
+
     def scores(self, trees: int) -> PanelScores:
         return PanelScores(
             score(self.split.train.y, self.train_votes[:trees].mean(axis=0)),

@@ -114,9 +114,12 @@ def importances(cohort: Cohort, seed: int, together: Sequence[str] = ()) -> Impo
     )
 
 
+def random_ids(patients: int, levels: int) -> np.ndarray:
+    return np.random.default_rng(DEFAULT_SEED).integers(0, levels, patients)
+
+
 def with_noise(cohort: Cohort, seed: int, levels: int) -> Importances:
-    noise = np.random.default_rng(DEFAULT_SEED).integers(0, levels, len(cohort))
-    return importances(cohort.add(NOISE, noise), seed)
+    return importances(cohort.add(NOISE, random_ids(len(cohort), levels)), seed)
 
 
 def with_copies(cohort: Cohort, seed: int, copies: int) -> Importances:

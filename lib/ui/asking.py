@@ -5,6 +5,9 @@ import streamlit as st
 from lib.course import questions
 from lib.course.questions import Question
 from lib.ui import controls, room, state
+from lib.ui.state import Setting
+
+_GUESS = Setting("guess", ("ask", "skip"), "ask")
 
 
 def ask(question: Question, *, label: str | None = None, counts: bool = True, horizontal: bool = False) -> int | None:
@@ -61,12 +64,22 @@ def ask_and_explain(question: Question) -> None:
             st.markdown(earlier)
 
 
+def is_waiting() -> bool:
+    """Whether the open lesson still holds back the answer to its prediction."""
+    current = state.visit()
+    [question] = questions.select("prediction", lesson=current.page)
+    guessed = questions.as_answered(question, current.progress.chosen)
+    return not (guessed or _GUESS.value == "skip" or current.page in current.opened_by_link)
+
+
 def prediction(lesson: str) -> None:
     text = state.visit().text.of("questions")
     [question] = questions.select("prediction", lesson=lesson)
     with st.container(gap="xsmall"):
         if ask(question, label=text("predict", question=text(f"{question.name}.ask")), horizontal=True):
             st.caption(text("noted"))
+        elif is_waiting():
+            st.button(text("skip"), type="tertiary", key="skip", on_click=_GUESS.set, args=("skip",))
 
 
 def checks(lesson: str) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from lib.ui import room, state
+from lib.ui import place, room, state
 
 MAX_RECORD = 20_000
 _BRIDGE = st.components.v2.component("browser", js=Path(__file__).with_suffix(".js").read_text(encoding="utf-8"))
@@ -25,8 +25,15 @@ def sync() -> None:
         "merged": session.get("merged"),
         "record": session["record"],
         "language": current.text.language,
+        "place": place.to_keep(),
     }
-    _BRIDGE(key="browser", data=data, on_stored_change=state.touch, on_connected_change=state.touch)
+    _BRIDGE(
+        key="browser",
+        data=data,
+        on_stored_change=state.touch,
+        on_connected_change=state.touch,
+        on_place_change=state.touch,
+    )
 
 
 def is_behind() -> bool:

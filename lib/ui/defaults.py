@@ -8,6 +8,7 @@ from lib import experiments
 from lib.cohorts.patients import DEFAULT_SEED
 from lib.course.lesson import Opening, Work
 from lib.course.outline import DECLARED
+from lib.story import facts
 from lib.ui import cached
 
 for _module in iter_modules(experiments.__path__, f"{experiments.__name__}."):
@@ -15,10 +16,10 @@ for _module in iter_modules(experiments.__path__, f"{experiments.__name__}."):
 
 
 def jobs() -> list[Work]:
-    """Every lesson's first result before any lesson's second, since a reader meets the first tabs first."""
+    """The story's, and then every lesson's first result before any lesson's second: the order that a reader meets."""
     opening = Opening(cached.tables(), cached.cleveland(), cached.split(DEFAULT_SEED), DEFAULT_SEED)
     by_turn = zip_longest(*(lesson.slow_defaults(opening) for lesson in DECLARED.values()))
-    return [work for work in chain.from_iterable(by_turn) if work]
+    return list(dict.fromkeys([*facts.slow_work(opening.tables).values(), *filter(None, chain.from_iterable(by_turn))]))
 
 
 def prepare() -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from lib import takehome
-from lib.charts import scorecards
+from lib.charts import markup, scorecards
 from lib.course import outline
 from lib.measures.scores import Scores
 from lib.text import Text
@@ -22,9 +22,10 @@ def open(page: str) -> Text:
         st.stop()
     text = state.visit().text.of(page)
     st.title(text("title"), anchor=False)
-    st.markdown(text("scene"))
+    if "scene" in text:
+        st.markdown(text("scene"))
     if page in outline.LESSONS:
-        define(*outline.DECLARED[page].terms)
+        define(*outline.DECLARED[page].terms[:1])
         asking.prediction(page)
     state.visit().script = None
     return text
@@ -73,6 +74,13 @@ def stage(name: str = "") -> tuple[DeltaGenerator, DeltaGenerator, DeltaGenerato
     """Places for the control, the picture and the reading. A tab's second stage needs a name."""
     frame = st.container(key=f"stage{name}")
     return frame.container(), frame.container(gap="xsmall"), frame.container()
+
+
+def held(what: str) -> bool:
+    """True, leaving a note in its place, while what answers the prediction waits for the reader's guess."""
+    if waiting := asking.is_waiting():
+        st.html(markup.tag("div", state.visit().text(f"held.{what}"), css="tr-held"))
+    return waiting
 
 
 def heading(words: str) -> None:
@@ -153,18 +161,18 @@ def _code(text: Text, settings: dict[str, object]) -> None:
 
 
 def close(**settings: object) -> None:
-    """The caveats, the depth, the checks and the way on. `settings` fill script constants for every view."""
+    """The caveats, the depth, the checks, what to take away and the way on.
+
+    `settings` fill script constants for every view.
+    """
     text = state.visit().text
+    define(*outline.DECLARED[text.page].terms[1:])
     st.markdown(f"## {text('trust')}\n{text('caveat')}", anchors=False)
     st.caption(text.sentences([text("standing"), text("not_advice")]))
     st.expander(text("maths_title")).markdown(text("maths"))
     _code(text, settings)
     heading(text("check"))
     asking.checks(text.page)
-    following, shortcut = outline.after(text.page), outline.after(text.page, outline.SHORT_ROUTE)
-    if following:
+    st.markdown(f"## {text('take_away')}\n{text('takeaways')}\n\n{text('names')}", anchors=False)
+    if following := outline.after(text.page):
         link(following, text("next", title=text(f"page.{following}")))
-    if shortcut and shortcut != following:
-        link(shortcut, text("next_short", title=text(f"page.{shortcut}")))
-    if text.page == outline.SHORT_ROUTE[-1]:
-        st.caption(text("short_done"))

@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from lib.course.outline import LESSONS, PAGES, PARTS
+from lib.course.outline import LESSONS, OPENING, PAGES, PARTS
 from lib.text import Text
 
 FOLDER = Path(__file__).resolve().parents[2] / "pages"
@@ -34,7 +34,7 @@ def pages(language: str) -> dict[str, Any]:
 def navigate(language: str) -> Any:
     """Draw the menu, and return the page to run."""
     text, made = Text(language), pages(language)
-    sections = {"": ("home", "/home"), **{text(f"part.{part}"): names for part, names in PARTS.items()}}
+    sections = {"": (*OPENING, "/home"), **{text(f"part.{part}"): names for part, names in PARTS.items()}}
     # Copies: Streamlit marks the chosen page and running it clears the mark, and even one visitor's runs can overlap.
     return st.navigation(
         {title: [copy(made[name]) for name in names] for title, names in sections.items()}, expanded=True

@@ -10,7 +10,7 @@ import streamlit as st
 from lib.charts import markup
 from lib.course.outline import LESSONS
 from lib.text import LANGUAGES, Text
-from lib.ui import browser, cached, controls, menu, state, warmup
+from lib.ui import browser, cached, controls, menu, place, state, warmup
 
 _run = threading.local()
 
@@ -26,10 +26,10 @@ def _styles() -> str:
 
 def _header(text: Text) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="header"):
-        place = (
+        where = (
             text("lesson_of", number=LESSONS.index(text.page) + 1, total=len(LESSONS)) if text.page in LESSONS else ""
         )
-        st.html(markup.tag("span", place or text("app"), css="tr-eyebrow"))
+        st.html(markup.tag("span", where or text("app"), css="tr-eyebrow"))
         if text.page in LESSONS:
             with st.popover(text("split_button", seed=state.SEED.value), type="tertiary", key="split"):
                 controls.number(state.SEED)
@@ -48,6 +48,7 @@ def _header(text: Text) -> None:
 
 def run() -> None:
     parameters = state.read_shared()
+    place.recall()
     page = menu.navigate(state.language())
     state.enter(page.url_path or "home", parameters)
     text = state.visit().text

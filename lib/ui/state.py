@@ -3,6 +3,7 @@
 Settings are kept as the strings that the URL holds, never as labels, so they outlast a change of page or language.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
@@ -16,6 +17,10 @@ from lib.text import LANGUAGES, Text, language_for
 T = TypeVar("T")
 SHARED = ("seed", "lang")
 MAX_PARAMETERS = 40
+# The story's player keeps this one in the URL by itself.
+SCENE = "scene"
+# What mail, chat and hosting add to a link. They are no settings of ours.
+_FOREIGN = re.compile(r"utm_.*|.*clid|embed.*|from|isappinstalled|ref")
 
 
 @dataclass
@@ -27,6 +32,10 @@ class Visit:
     # What the visitor typed. It never goes into the URL.
     typed: dict[str, Any] = field(default_factory=dict)
     text: Text = field(default_factory=Text)
+    # Lessons whose link came with settings. They show everything at once, without waiting for a guess.
+    opened_by_link: set[str] = field(default_factory=set)
+    # The lesson, or the story, that this browser had open last.
+    last_read: str = ""
     # The open view's cell in the lesson's script, and its constants. None where the view computes nothing.
     script: tuple[str, dict[str, object]] | None = None
     # A control started this run, so the URL that came with it may be a step behind.
@@ -101,6 +110,7 @@ def reset() -> None:
 def read_shared() -> dict[str, str]:
     """Adopt the URL's seed, language and facilitator's key. Returns the page's own parameters."""
     current, url = visit(), dict(list(st.query_params.to_dict().items())[:MAX_PARAMETERS])
+    url = {name: value for name, value in url.items() if name != SCENE and not _FOREIGN.fullmatch(name)}
     host = url.pop("host", "")
     if TOKEN.fullmatch(host):
         current.progress.host = host
@@ -120,6 +130,8 @@ def enter(page: str, parameters: dict[str, str]) -> None:
     current = visit()
     arrived = page != current.page
     if parameters if arrived else not current.touched:
+        if parameters and parameters != current.by_page.get(page):
+            current.opened_by_link.add(page)
         current.by_page[page] = parameters
     current.touched |= arrived
     current.page, current.text = page, Text(language(), page)
@@ -129,6 +141,8 @@ def write_url() -> None:
     """Not after the browser's Back button: writing adds to the history, and would trap the visitor."""
     current = visit()
     url = current.settings() | current.shared
+    if current.page == "story" and SCENE in st.query_params:
+        url[SCENE] = st.query_params[SCENE]
     if current.touched and url != st.query_params.to_dict():
         st.query_params.from_dict(url)
     current.touched = False

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.server import serve
+from lib.course.outline import LESSONS
 from lib.text import Text
 from tests.browser.driving import CHART, MAIN, choose, download, settle, tap
 
@@ -26,7 +27,7 @@ def test_a_deep_link_as_a_fresh_servers_first_request(browse):
     ],
 )
 def test_a_chart_follows_the_drag_and_the_page_follows_its_end(browse, server, path, before, after):
-    page = browse(f"{server.url}/{path}")
+    page = browse(f"{server.url}/{path}?guess=skip")
     chart, reading = page.locator(CHART).first, page.get_by_role("tabpanel").get_by_test_id("stMarkdown").first
     expect(chart).to_contain_text(before)
     before_drag, thumb = reading.inner_text(), page.get_by_role("slider").bounding_box()
@@ -35,9 +36,9 @@ def test_a_chart_follows_the_drag_and_the_page_follows_its_end(browse, server, p
     page.mouse.move(900, thumb["y"], steps=5)
     expect(chart).to_contain_text(after)
     expect(reading).to_have_css("opacity", "0.3")
-    assert (reading.inner_text(), "?" in page.url) == (before_drag, False)
+    assert (reading.inner_text(), "&" in page.url) == (before_drag, False)
     page.mouse.up()
-    expect(page).to_have_url(re.compile(r"\?\w+=[\d.]+$"))
+    expect(page).to_have_url(re.compile(r"[?&]\w+=[\d.]+"))
     expect(reading).not_to_have_text(before_drag, use_inner_text=True)
     expect(chart).to_contain_text(after)
 
@@ -51,6 +52,24 @@ def test_a_yes_no_finding_keeps_its_cut_and_no_toolbar_covers_a_control(browse, 
     expect(page.get_by_test_id("stElementToolbar")).to_have_count(1)
     expect(page.get_by_test_id("stElementToolbar")).to_be_hidden()
     expect(choose(page, "Predictor", "Age").locator(CHART).first).to_contain_text("Weighted Gini")
+
+
+def test_on_a_small_phone_the_menu_closes_and_every_tab_and_picture_is_in_sight(browse, server):
+    page = browse(server.url, width=390)
+    for name in LESSONS:
+        page.get_by_test_id("stExpandSidebarButton").click()
+        page.locator(f'[data-testid="stSidebarNavLink"][href$="/{name}"]').click()
+        expect(page.locator(f"{MAIN} h1")).to_have_text(Text("en", name)("title"))
+        expect(settle(page).get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
+        for tab in page.get_by_role("tab").all():
+            expect(tab).to_be_in_viewport(ratio=0.99)
+        if name != "appraise":
+            assert page.locator(f"{CHART}, .tr-flow").first.bounding_box()["y"] < 700
+    page.set_viewport_size({"width": 340, "height": 800})
+    page.goto(f"{server.url}/validation?tab=why")
+    for each in [settle(page).locator(".tr-narrow"), *page.get_by_role("tab").all()]:
+        box = each.bounding_box()
+        assert box["x"] + box["width"] <= 340 - 16
 
 
 def test_the_keyboard_the_menu_and_the_back_button(browse, server):

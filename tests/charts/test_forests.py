@@ -79,6 +79,15 @@ def test_the_sweep_curve(split, train, names, brake, option, steps):
         assert line["y"][labels[name][0]] == labels[name][1]
 
 
+def test_before_a_guess_only_the_training_curve_is_drawn(split, train, names):
+    figure = overfitting_charts.training_curve(OVERFITTING, shared(overfitting.depth_sweep, split))
+    own = [
+        small_tree(depth).fit(train[names], train["ill"]).score(train[names], train["ill"]) for depth in range(1, 13)
+    ]
+    assert (layer(figure, "line")["x"].tolist(), layer(figure, "line")["y"]) == (list(range(1, 13)), near(own))
+    assert (readouts(figure)[2], figure.table[3]) == (f"7 leaves\nTraining {own[2]:.0%}", ("3", "7", f"{own[2]:.1%}"))
+
+
 @pytest.mark.parametrize("who", ["train", "test"])
 def test_the_map_shades_each_patient_as_the_tree_calls_them(split, train, tested, who):
     figure = overfitting_charts.decision_map(OVERFITTING, overfitting.decision_maps(split), who)

@@ -184,7 +184,7 @@ def test_disease_by_chest_pain(cohort, complete):
     rows = forest_plot(figure)
     assert len(rows) == 4
     for label, (dot, line) in rows.items():
-        ill = complete["ill"][fits(complete, f"Chest pain: {label}")]
+        ill = complete["ill"][fits(complete, f"Chest pain: {label.partition(' (')[0]}")]
         assert [dot, *line] == near([ill.mean(), *wilson(ill)])
         assert dict(figure.table)[label] == f"{count(ill)} · {ill.mean():.0%} ({span(ill)})"
 

@@ -122,7 +122,7 @@ def test_the_app_loads_from_uci_when_asked(site, fresh_source, monkeypatch):
 def test_the_app_keeps_the_bundled_copy_and_says_so(site, fresh_source, monkeypatch):
     monkeypatch.setenv("TREE_ROUNDS_DATA", "uci")
     site.clear()
-    page = words(visit("tree"))
+    page = words(visit("tree", guess="skip"))
     assert "the bundled copy is in use" in page
     assert "26/42" in page
 

@@ -44,8 +44,8 @@ def test_a_lesson_is_declared_under_its_own_name_and_keeps_its_own_words(name):
 
 
 def test_the_menu_keeps_the_order_of_the_course():
-    assert ("home", *(page for pages in outline.PARTS.values() for page in pages)) == outline.PAGES
-    assert [outline.after(page) for page in ("home", "appraise", "data")] == ["tree", "quiz", None]
+    assert ("home", "story", *(page for pages in outline.PARTS.values() for page in pages)) == outline.PAGES
+    assert [outline.after(page) for page in ("home", "appraise", "data")] == ["story", "quiz", None]
 
 
 def test_another_order_of_lessons_changes_no_answer(monkeypatch):

@@ -71,7 +71,7 @@ def test_the_command_runs_from_any_folder(wheel, tmp_path):
     command, installed = str(home / "bin" / "tree-rounds"), sorted(packages.rglob("*"))
 
     with serve(command=[command], cwd=tmp_path, TREE_ROUNDS_WARM_UP="off") as server:
-        assert "26/42" in asyncio.run(view(server, "tree", "")).words
+        assert "26/42" in asyncio.run(view(server, "tree", "guess=skip")).words
         shown = asyncio.run(view(server, "forest", "lang=zh-CN"))
         assert Text("zh-CN", "forest")("title") in shown.words
         assert shown.primary_colour == "#1F5F8B"
@@ -79,6 +79,8 @@ def test_the_command_runs_from_any_folder(wheel, tmp_path):
         command, "audit", ROOT / "data" / "heart_failure.csv", "--outcome", "DEATH_EVENT", "--json", cwd=tmp_path
     )
     assert json.loads(summary)["suspected_leaks"] == ["time"]
+    run(command, "story", "story.html", "--lang", "zh-TW", cwd=tmp_path)
+    assert Text("zh-TW", "story")("meet.title") in (tmp_path / "story.html").read_text(encoding="utf-8")
     assert sorted(packages.rglob("*")) == installed, "the app wrote into its own folder"
 
 

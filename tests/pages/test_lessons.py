@@ -20,7 +20,7 @@ from tests.support import ROOT, markup, press, ran, tabs_of, url, visit, widget,
 @pytest.mark.parametrize(
     ("page", "query", "expected"),
     [
-        ("tree", {}, ["26/42", "40/48", "47% to 75%", "disputed", "ST depression ≤ 2.4 mm"]),
+        ("tree", {}, ["26/42", "40/48", "47% to 75%", "code 4", "ST depression ≤ 2.4 mm"]),
         ("tree", {"tab": "follow", "group": "missed"}, ["a missed case"]),
         ("tree", {"tab": "follow", "group": "own", "cp": 4, "ca": 2, "trestbps": 150}, ["50/51 had disease"]),
         ("tree", {"tab": "beat", "reveal": 1}, ["Your rule", "26/42"]),
@@ -61,7 +61,7 @@ from tests.support import ROOT, markup, press, ran, tabs_of, url, visit, widget,
     ],
 )
 def test_a_page_states_its_lesson(page, query, expected):
-    page_text = words(visit(page, **query))
+    page_text = words(visit(page, guess="skip", **query))
     assert [phrase for phrase in expected if phrase not in page_text] == []
 
 
@@ -115,7 +115,8 @@ def test_the_rounding_is_declared_only_when_true(tables):
 
 
 def test_settings_go_to_the_url_survive_a_page_switch_and_reset(cohort):
-    app = ran(widget(visit("tree"), "slider", "depth").set_value(5))
+    app = ran(widget(visit("tree"), "radio", "predict_tree").set_value(1))
+    app = ran(widget(app, "slider", "depth").set_value(5))
     app = ran(widget(app, "number_input", "seed").set_value(7))
     assert url(app) == {"depth": "5", "seed": "7"}
     app = visit("overfitting", app)
@@ -132,7 +133,7 @@ def test_settings_go_to_the_url_survive_a_page_switch_and_reset(cohort):
 @pytest.mark.parametrize("nonsense", ["banana", "-1", "99999999999999999999", "3.7", "²", "", "<script>"])
 def test_a_nonsense_parameter_means_the_default(nonsense):
     app = visit("tree", **dict.fromkeys(("depth", "seed", "tab", "view", "lang"), nonsense))
-    assert (words(app), url(app)) == (words(visit("tree")), {})
+    assert (words(app), url(app)) == (words(visit("tree", guess="skip")), {})
 
 
 def test_a_language_switch_keeps_everything_and_refits_nothing(monkeypatch):
@@ -153,6 +154,7 @@ def test_the_warm_up_covers_every_tabs_opening_view(monkeypatch):
     ran(app)
     assert warmup.FINISHED.wait(120)
     monkeypatch.setattr(cached.WORKER, "submit", lambda job: pytest.fail(f"{job.__self__.function} was not ready"))
+    assert visit("story", app).title
     for page in (*outline.LESSONS, "workshop"):
         for tab in tabs_of(page):
             assert visit(page, app, tab=tab).title

@@ -20,7 +20,7 @@ def pages(page, *rotating, **query):
     """The page's words at each seed. With `rotating`, each seed takes the next of those settings."""
     app = None
     for seed, more in zip(SEEDS, cycle(rotating or [{}]), strict=False):
-        app = visit(page, app, seed=seed, **query, **more)
+        app = visit(page, app, seed=seed, guess="skip", **query, **more)
         assert misprint(app) is None, (seed, more)
         yield words(app)
 
@@ -77,7 +77,7 @@ class TestOverThirtySeeds:
         roots = set()
         for flowchart, surprise in zip(pages("tree", depth=1), pages("tree", tab="surprise"), strict=True):
             pain = "Chest pain: " in flowchart
-            assert ("odd chest pain label" in flowchart) == pain
+            assert ("What chest pain code 4 means" in flowchart) == pain
             roots.add(only(surprise, {"first question is about chest pain": pain, "starts with another finding": True}))
         assert len(roots) == 2
         rules = pages("tree", *each("finding1", "thal", "ca", "exang"), tab="beat", reveal=1)

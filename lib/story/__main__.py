@@ -1,0 +1,38 @@
+"""Write the ten-minute story as one HTML file, which needs no server and no network."""
+
+import argparse
+import sys
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from lib.cohorts import files
+from lib.story import facts, package
+from lib.text import LANGUAGES, Text
+
+
+def _language(typed: str) -> str:
+    return next((code for code in LANGUAGES if code.lower() == typed.lower().replace("_", "-")), typed)
+
+
+def main(arguments: list[str] | None = None, name: str = "python -m lib.story") -> int:
+    parser = argparse.ArgumentParser(prog=name, description=__doc__)
+    parser.add_argument("out", type=Path, metavar="OUT.html", help="the file to write; one that exists is replaced")
+    parser.add_argument("--lang", type=_language, choices=LANGUAGES, default="en")
+    parser.add_argument("--url", default="", help="the address of your app, for the last scene's links to its lessons")
+    options = parser.parse_args(arguments)
+    if options.out.suffix.lower() not in (".html", ".htm"):
+        parser.error("the file's name must end in .html")
+    if options.url and urlsplit(options.url).scheme not in ("http", "https"):
+        parser.error("--url must start with https:// or http://")
+    page = package.standalone(Text(options.lang), facts.gather(files.read()), options.url.rstrip("/"))
+    try:
+        options.out.write_text(page, encoding="utf-8")
+    except OSError as error:
+        print(f"Cannot write {options.out}: {error.strerror}", file=sys.stderr)
+        return 1
+    print(f"Wrote {options.out} ({options.out.stat().st_size / 1000:.0f} kB)")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

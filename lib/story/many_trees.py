@@ -1,0 +1,167 @@
+"""The story's second half: a forest, three ways in which it misleads, and what to ask of any model."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from lib.charts import wording
+from lib.cohorts.patients import Cohort
+from lib.experiments import importance
+from lib.experiments.importance import NOISE, NOISE_LEVELS
+from lib.experiments.validation import HOME
+from lib.measures.scores import score
+from lib.story import stage
+from lib.story.facts import Facts
+from lib.story.stage import MIDDLE, Frame, Scene, Shape, across, box, label, looks, pile, unknown
+from lib.text import Text
+
+PANELS = (3, 10, 30, 300)
+PREVALENCES = (0.25, 0.1, 0.05)
+# The patients' baseline when the importance chart stands below them.
+ABOVE_BARS = 205
+# Added to the heart-failure patients' numbers, so that none is taken for one of Cleveland's.
+OTHER_COHORT = 1000
+# Each question's lesson and tab.
+QUESTIONS = {
+    "unseen": ("overfitting", "depth"),
+    "errors": ("thresholds", "threshold"),
+    "luck": ("overfitting", "lottery"),
+    "timing": ("leakage", "too_good"),
+    "cause": ("importance", "plant"),
+    "clinic": ("thresholds", "prevalence"),
+    "elsewhere": ("validation", "travel"),
+    "appraise": ("appraise", "questions"),
+}
+
+
+def _by_risk(text: Text, patients: Cohort, risks: np.ndarray, choice: str, says: str) -> Frame:
+    axis = [
+        label(across(0), 990, "0%", "start"),
+        label(MIDDLE, 990, text("risk")),
+        label(across(1), 990, "100%", "end"),
+    ]
+    side = [box(MIDDLE, 20, across(1) - MIDDLE, 925), label(across(1) - 12, 900, text("positive"), "end")]
+    return Frame(
+        choice=choice,
+        says=says,
+        places=stage.by_risk(patients, risks),
+        looks=looks(patients, risks > 0.5),
+        size=22,
+        shapes=[*side, stage.level(stage.RISK_BASELINE), *axis],
+        score=text("score", scores=score(patients.y, risks)),
+    )
+
+
+def vote(text: Text, facts: Facts) -> Scene:
+    train = facts.panel.split.train
+
+    def frame(trees: int) -> Frame:
+        risks = facts.panel.out_of_bag_risks(trees)
+        judged = ~np.isnan(risks)
+        waiting, right = train.take(~judged), facts.panel.out_of_bag[trees - 1].accuracy
+        kind = "ask" if trees == PANELS[0] else "says" if trees == PANELS[-1] else "more"
+        shown = _by_risk(text, train.take(judged), risks[judged], str(trees), text(f"vote.{kind}", right=right))
+        return replace(
+            shown, places=shown.places | pile(waiting.ids, 260, 820, 18, 25), looks=shown.looks | unknown(waiting)
+        )
+
+    return Scene(name="vote", frames=[frame(trees) for trees in PANELS])
+
+
+def noise(text: Text, facts: Facts) -> Scene:
+    patients, result, most = facts.cohort, facts.noise, NOISE_LEVELS[-1]
+    numbers = importance.random_ids(len(patients), most)
+
+    def lined_up(by: np.ndarray, baseline: int) -> stage.Places:
+        return stage.histogram(patients, by * 12 // most, count=12, wide=3, baseline=baseline, rise=24)
+
+    def bars(values: dict[str, float]) -> list[Shape]:
+        named, longest, shapes = (next(iter(values)), NOISE, "age"), max(values.values()), []
+        for row, (feature, value) in enumerate(values.items()):
+            y, length, kind = 440 + 40 * row, 480 * value / longest, "suspect" if feature == NOISE else "bar"
+            shapes.append(box(470 + min(0, length), y, max(abs(length), 3), 30, kind))
+            if feature in named:
+                shapes.append(label(400, y + 28, wording.name(text, feature), "end"))
+        return shapes
+
+    scores = text("score", scores=result.validation.scores)
+    dealt = Frame(
+        choice=text("noise.choice.dealt"),
+        says=text("noise.ask"),
+        places=lined_up(numbers, stage.BASELINE),
+        looks=looks(patients),
+        size=22,
+        shapes=[stage.level(), label(MIDDLE, 730, text("noise.axis", last=most - 1))],
+    )
+    usual = replace(
+        dealt,
+        choice=text("noise.choice.usual"),
+        says=text("noise.usual", rank=result.rank(NOISE), total=len(result.features)),
+        places=lined_up(numbers, ABOVE_BARS),
+        shapes=[stage.level(ABOVE_BARS), *bars(result.impurity)],
+        score=scores,
+    )
+    shuffled = replace(
+        usual,
+        choice=text("noise.choice.shuffled"),
+        says=text("noise.shuffled"),
+        places=lined_up(np.random.default_rng(0).permutation(numbers), ABOVE_BARS),
+        shapes=[stage.level(ABOVE_BARS), *bars(result.permutation)],
+    )
+    return Scene(name="noise", frames=[dealt, usual, shuffled])
+
+
+def leak(text: Text, facts: Facts) -> Scene:
+    patients = replace(facts.failure, ids=facts.failure.ids + OTHER_COHORT)
+    frames = [
+        _by_risk(text, patients, run.risks, text(f"leak.choice.{name}"), text(f"leak.{name}", auc=run.auc))
+        for name, run in {"ask": facts.leaky.validation, "says": facts.honest.validation}.items()
+    ]
+    return Scene(name="leak", frames=frames)
+
+
+def clinic(text: Text, facts: Facts) -> Scene:
+    """Everyone without disease stays. Those with it leave, found and missed in their proportions."""
+    home = facts.journey.sites[HOME]
+    everyone, called = home.patients, home.risks > 0.5
+    found, missed, well = (np.flatnonzero(rows) for rows in (everyone.y & called, everyone.y & ~called, 1 - everyone.y))
+
+    def frame(ill: int) -> Frame:
+        kept = round(ill * home.scores.sensitivity.value)
+        rows = np.concatenate([found[:kept], missed[: ill - kept], well])
+        patients, positive = everyone.take(rows), called[rows]
+        scores = score(patients.y, positive)
+        return Frame(
+            choice=f"{patients.prevalence:.0%}",
+            says=text("clinic.ask" if ill == everyone.events else "clinic.says", scores=scores),
+            places=pile(stage.ill_first(patients.take(positive)), MIDDLE, 150, 24, 38)
+            | pile(stage.ill_first(patients.take(~positive)), MIDDLE, 580, 24, 38),
+            looks=looks(patients, positive),
+            size=27,
+            shapes=[
+                box(across(0), 40, across(1) - across(0), 360),
+                label(MIDDLE, 100, text("positive")),
+                label(MIDDLE, 530, text("negative")),
+            ],
+            score=text("score", scores=scores),
+        )
+
+    fewer = (round(len(well) * share / (1 - share)) for share in PREVALENCES)
+    return Scene(name="clinic", frames=[frame(ill) for ill in (everyone.events, *fewer)])
+
+
+def travel(text: Text, facts: Facts) -> Scene:
+    frames = []
+    for site, result in facts.journey.sites.items():
+        found, overall = result.scores.sensitivity, result.calibration.overall
+        says = text("travel.ask" if site == HOME else "travel.says", found=found, overall=overall)
+        frames.append(_by_risk(text, result.patients, result.risks, text(f"site.{site}"), says))
+    return Scene(name="travel", frames=frames)
+
+
+def doubt(text: Text, facts: Facts) -> Scene:
+    everyone = pile(stage.ill_first(facts.cohort), MIDDLE, 120, 19, 48)
+    frame = Frame(says="", places=everyone, looks=looks(facts.cohort), size=32)
+    return Scene(
+        name="doubt", frames=[frame], links=[(text(f"doubt.{name}"), *where) for name, where in QUESTIONS.items()]
+    )

@@ -1,0 +1,130 @@
+"""The scenes as the player takes them, and the player and scenes together as one file."""
+
+import json
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from markupsafe import Markup
+
+from lib.charts import palette
+from lib.charts.markup import tag
+from lib.story import many_trees, one_tree
+from lib.story.facts import Facts
+from lib.story.stage import SIDE, Frame, Places, Scene
+from lib.text import Text
+
+PLAYER = Path(__file__).with_name("player")
+SCENES = (
+    one_tree.meet,
+    one_tree.cut,
+    one_tree.ask,
+    one_tree.memorise,
+    one_tree.luck,
+    many_trees.vote,
+    many_trees.noise,
+    many_trees.leak,
+    many_trees.clinic,
+    many_trees.travel,
+    many_trees.doubt,
+)
+_OWN_IMPORT = re.compile(r'^import .* from "\./(\w+)\.js";\n', re.MULTILINE)
+
+
+def scenes(text: Text, facts: Facts) -> list[Scene]:
+    return [scene(text.of("story"), facts) for scene in SCENES]
+
+
+def _key(text: Text, scene: Scene, frame: Frame) -> list[list[str]]:
+    """Each symbol that the frame needs, its colour and its meaning."""
+    letters, (ill, well) = set(frame.looks.values()), ("died", "alive") if scene.name == "leak" else ("ill", "well")
+    key = [["▲", palette.DISEASE, text(ill)], ["●", palette.HEALTHY, text(well)]] if letters != {"u"} else []
+    return [*key, ["△○", palette.GREY, text("wrong")]] if letters & {"I", "W"} else key
+
+
+def payload(text: Text, facts: Facts) -> str:
+    """JSON. Frames refer by number to `parts`, so that what several share is sent once."""
+    text, parts = text.of("story"), dict[str, int]()
+
+    def part(value: object) -> int:
+        return parts.setdefault(json.dumps(value), len(parts))
+
+    def flat(places: Places) -> list[int]:
+        return [number for patient, spot in sorted(places.items()) for number in (patient, *spot)]
+
+    def packed(scene: Scene, frame: Frame) -> dict[str, Any]:
+        return {
+            "choice": frame.choice,
+            "says": frame.says,
+            "score": frame.score,
+            "size": frame.size,
+            "places": part(flat(frame.places)),
+            "via": [part(flat(places)) for places in frame.via],
+            "looks": part("".join(frame.looks[patient] for patient in sorted(frame.places))),
+            "shapes": part(frame.shapes),
+            "key": part(_key(text, scene, frame)),
+        }
+
+    told = [
+        {
+            "title": text(f"{scene.name}.title"),
+            "alt": text(f"{scene.name}.alt"),
+            "control": text(f"{scene.name}.control") if f"{scene.name}.control" in text else "",
+            "invitation": scene.invitation,
+            "start": scene.start,
+            "track": scene.track,
+            "links": scene.links,
+            "frames": [packed(scene, frame) for frame in scene.frames],
+        }
+        for scene in scenes(text, facts)
+    ]
+    story = {
+        "language": text.language,
+        "side": SIDE,
+        "colours": {"u": palette.GREY, "i": palette.DISEASE, "w": palette.HEALTHY},
+        "words": {name: text(f"player.{name}") for name in ("back", "next", "caveat")},
+        "scenes": told,
+        "parts": [json.loads(each) for each in parts],
+    }
+    return json.dumps(story, ensure_ascii=False, separators=(",", ":"))
+
+
+@cache
+def styles() -> str:
+    return (PLAYER / "player.css").read_text(encoding="utf-8")
+
+
+@cache
+def script(entry: str) -> str:
+    """An entry module, after the modules that it imports. A file on disk may not import its neighbours."""
+    sources: dict[str, str] = {}
+
+    def add(name: str) -> None:
+        source = (PLAYER / f"{name}.js").read_text(encoding="utf-8")
+        for needed in _OWN_IMPORT.findall(source):
+            add(needed)
+        sources[name] = _OWN_IMPORT.sub("", source)
+
+    add(entry)
+    return "".join(sources.values())
+
+
+def standalone(text: Text, facts: Facts, address: str = "") -> str:
+    """With the app's `address`, the closing questions link to their lessons."""
+    text = text.of("story")
+    head = Markup('<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">')
+    head += Markup('<link rel="icon" href="data:,">') + tag("title", text("title")) + tag("style", Markup(styles()))
+    data = tag("script", Markup(payload(text, facts).replace("<", "\\u003c")), type="application/json", id="scenes")
+    credit = tag(
+        "details", tag("summary", text("about")), tag("p", text.of("data")("get.credit")), tag("p", text("provenance"))
+    )
+    page = tag(
+        "main",
+        tag("header", tag("h1", text("app")), credit),
+        tag("noscript", text("no_script")),
+        id="story",
+        data_address=address,
+    )
+    body = tag("body", page, data, tag("script", Markup(script("alone")), type="module"), css="story-alone")
+    return "<!doctype html>" + str(tag("html", tag("head", head), body, lang=text.language))

@@ -1,0 +1,33 @@
+// The one thing that a reader does in each scene. Each returns its element, and how to mark a frame as chosen.
+import { button, make } from "./elements.js";
+
+export function slider(scene, choose) {
+  const value = make("span", { "aria-hidden": true });
+  const input = make("input", { type: "range", max: scene.frames.length - 1, "aria-label": scene.control });
+  input.addEventListener("input", () => choose(input.valueAsNumber));
+  const mark = index => {
+    input.value = index;
+    input.setAttribute("aria-valuetext", scene.frames[index].choice);
+    value.textContent = `${scene.control} ${scene.frames[index].choice}`;
+  };
+  return [make("div", { class: "slider" }, value, input), mark];
+}
+
+export function choices(scene, choose) {
+  const buttons = scene.frames.map((frame, index) => button(frame.choice, () => choose(index)));
+  const mark = index => buttons.forEach((each, at) => {
+    each.setAttribute("aria-pressed", at === index);
+    each.classList.toggle("urged", at === index + 1);
+  });
+  const name = scene.control ? [make("span", {}, scene.control)] : [];
+  const group = { class: "choices", role: "group", "aria-label": scene.control || scene.title };
+  return [make("div", group, ...name, ...buttons), mark];
+}
+
+export function links(scene, address, language) {
+  const items = scene.links.map(([words, page, tab]) => {
+    const href = `${address}/${page}?tab=${tab}&lang=${language}`;
+    return make("li", {}, address ? make("a", { href }, words) : words);
+  });
+  return [make("ol", { class: "links" }, ...items), () => {}];
+}

@@ -1,0 +1,119 @@
+"""What a scene is made of, and where its marks stand. The stage is a square, with y running down."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from lib.cohorts.patients import Cohort
+
+SIDE = 1000
+MIDDLE = SIDE // 2
+MARGIN = 25
+# The line that a histogram stands on: those with the outcome above it, and the others below.
+BASELINE, RISK_BASELINE = 450, 345
+
+Places = dict[int, tuple[int, int]]
+"""By patient. A patient keeps their number from frame to frame, which is how the player knows to move them."""
+Looks = dict[int, str]
+"""By patient: "u" is not known yet, "i" ill and "w" well. A capital is one whom the model gets wrong."""
+Shape = dict[str, object]
+"""An SVG element: its `tag`, any `words`, and its attributes."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Frame:
+    """One position of a scene's control, which is named `choice`. Marks pass through each of `via` on their way."""
+
+    choice: str = ""
+    says: str
+    places: Places
+    looks: Looks
+    size: int = 19
+    shapes: Sequence[Shape] = ()
+    score: str = ""
+    via: Sequence[Places] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scene:
+    """A slider opens at frame `start` with the words `invitation`. Without one, each frame has a button.
+
+    `track` is where a slider's first and last frames lie across the picture, so that it can be dragged there too.
+    `links` are words, a page and its tab.
+    """
+
+    name: str
+    frames: Sequence[Frame]
+    invitation: str = ""
+    start: int = 0
+    track: tuple[int, int] | None = None
+    links: Sequence[tuple[str, str, str]] = field(default=())
+
+
+def looks(patients: Cohort, called: np.ndarray | None = None) -> Looks:
+    letters = np.where(patients.y, "i", "w")
+    if called is not None:
+        letters = np.where(called == patients.y, letters, np.char.upper(letters))
+    return dict(zip(patients.ids.tolist(), letters.tolist(), strict=True))
+
+
+def unknown(patients: Cohort) -> Looks:
+    return dict.fromkeys(patients.ids.tolist(), "u")
+
+
+def ill_first(patients: Cohort) -> list[int]:
+    return patients.ids[np.lexsort((patients.ids, -patients.y))].tolist()
+
+
+def pile(ids: Iterable[int], centre: float, top: float, across: int, pitch: float, rise: float = 0) -> Places:
+    """Rows of `across`, each `rise` below the last. By default that is `pitch`; a negative one builds upwards."""
+    left = centre - pitch * (across - 1) / 2
+    return {
+        int(patient): (round(left + pitch * (index % across)), round(top + (rise or pitch) * (index // across)))
+        for index, patient in enumerate(ids)
+    }
+
+
+def across(share: float) -> int:
+    return round(MARGIN + share * (SIDE - 2 * MARGIN))
+
+
+def histogram(
+    patients: Cohort, bins: np.ndarray, count: int, wide: int, baseline: int = BASELINE, rise: int = 26
+) -> Places:
+    """`bins` numbers each patient's bar, from 0 to `count`. A bar is `wide` marks across."""
+    pitch, places = (SIDE - 2 * MARGIN) / (count * wide), Places()
+    for bar in range(count):
+        for outcome, step in ((1, -rise), (0, rise)):
+            ids = np.sort(patients.ids[(bins == bar) & (patients.y == outcome)])
+            places |= pile(ids, across((bar + 0.5) / count), baseline + 0.8 * step, wide, pitch, step)
+    return places
+
+
+def by_risk(patients: Cohort, risks: np.ndarray) -> Places:
+    """In tenths. Exactly one half falls to the left, since it is a negative call."""
+    return histogram(patients, np.ceil(risks * 10).clip(1) - 1, count=10, wide=4, baseline=RISK_BASELINE, rise=23)
+
+
+def label(x: float, y: float, words: str, anchor: str = "middle") -> Shape:
+    return {"tag": "text", "x": round(x), "y": round(y), "text-anchor": anchor, "words": words}
+
+
+def line(*points: tuple[float, float], kind: str = "faint") -> Shape:
+    return {"tag": "polyline", "points": " ".join(f"{x:.0f},{y:.0f}" for x, y in points), "class": kind}
+
+
+def box(left: float, top: float, width: float, height: float, kind: str = "shade") -> Shape:
+    return {
+        "tag": "rect",
+        "x": round(left),
+        "y": round(top),
+        "width": round(width),
+        "height": round(height),
+        "class": kind,
+    }
+
+
+def level(y: int = BASELINE) -> Shape:
+    return line((across(0), y), (across(1), y))

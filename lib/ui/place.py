@@ -1,0 +1,37 @@
+"""The language and the page that a returning reader left off in. `docs/workshop.md` describes the format."""
+
+import json
+from contextlib import suppress
+
+import streamlit as st
+
+from lib.course.outline import LESSONS
+from lib.text import LANGUAGES
+from lib.ui import state
+
+_VERSION = 1
+_READ = ("story", *LESSONS)
+
+
+def recall() -> None:
+    """Take in what the browser kept, once. Whatever this visit has chosen comes first."""
+    stored, current = st.session_state.get("browser", {}).get("place"), state.visit()
+    if not isinstance(stored, str) or st.session_state.get("recalled"):
+        return
+    st.session_state["recalled"] = True
+    with suppress(ValueError, RecursionError):
+        place = json.loads(stored)
+        if isinstance(place, dict) and place.get("version") == _VERSION:
+            if not state.LANGUAGE.value and place.get("lang") in tuple(LANGUAGES):
+                state.LANGUAGE.set(place["lang"])
+            if not current.last_read and place.get("page") in _READ:
+                current.last_read = place["page"]
+
+
+def to_keep() -> dict[str, object]:
+    """Only what this visit knows, so that the browser keeps the rest."""
+    current = state.visit()
+    if current.page in _READ:
+        current.last_read = current.page
+    known = {"page": current.last_read, "lang": state.LANGUAGE.value}
+    return {"version": _VERSION, **{name: value for name, value in known.items() if value}}

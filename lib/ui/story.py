@@ -1,0 +1,19 @@
+"""The story's player on a page."""
+
+import streamlit as st
+
+from lib.story import package
+from lib.story.facts import Facts
+from lib.ui import cached, state
+
+_PLAYER = st.components.v2.component("story", js=package.script("page"), css=package.styles())
+
+
+def play(facts: Facts) -> None:
+    text = state.visit().text
+    data = {
+        "story": cached.drawing(package.payload, text, facts),
+        "language": text.language,
+        "scene": st.query_params.get(state.SCENE),
+    }
+    _PLAYER(key="story", data=data)

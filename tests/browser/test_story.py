@@ -1,0 +1,155 @@
+"""The story walked in a browser: on its page, and as a file from disk."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from lib.story.package import SCENES
+from lib.text import LANGUAGES, Text
+from tests.browser.driving import MAIN, choose, download, settle, tap
+from tests.browser.test_for_everyone import AXE
+from tests.support import need
+
+STILL = '.story canvas[data-moving="false"]'
+SCROLLS = f"""() => [document.documentElement, document.querySelector('{MAIN}')]
+    .some(e => e && (e.scrollHeight > e.clientHeight + 1 || e.scrollWidth > e.clientWidth + 1))"""
+SPILLS = """story => [...story.querySelectorAll('button, p, text, canvas, a')].filter(e => {
+    const box = e.getBoundingClientRect();
+    return box.left < 0 || box.right > innerWidth || box.bottom > innerHeight
+        || (e.matches('button') && e.scrollWidth > e.clientWidth + 1);
+}).map(e => e.textContent)"""
+COLOURS = """(canvas, spots) => spots.map(([x, y]) => [...canvas.getContext('2d')
+    .getImageData(x * canvas.width / 1000, y * canvas.width / 1000, 1, 1).data])"""
+
+
+def scene_of(page):
+    return int(page.locator(".story").get_attribute("data-scene"))
+
+
+def walk(page):
+    """Yields at every frame of every scene."""
+    for number in range(1, len(SCENES) + 1):
+        assert scene_of(page) == number
+        yield
+        for button in page.locator(".story .choices button").all()[1:]:
+            button.dispatch_event("click")
+            yield
+        page.keyboard.press("ArrowRight")
+
+
+@pytest.fixture(scope="module")
+def saved(chromium, server, tmp_path_factory):
+    """The page's download in each language."""
+    folder, page = tmp_path_factory.mktemp("story"), chromium.new_page()
+    for language in LANGUAGES:
+        page.goto(f"{server.url}/story?lang={language}")
+        page.wait_for_selector(STILL, timeout=90_000)
+        html = download(settle(page), Text(language, "story")("download"))
+        (folder / f"{language}.html").write_text(html, encoding="utf-8")
+    page.context.close()
+    return folder
+
+
+@pytest.fixture
+def from_disk(chromium, saved):
+    contexts, errors = [], []
+
+    def open_file(language="en", query="", **options):
+        contexts.append(chromium.new_context(viewport={"width": 390, "height": 800}, offline=True, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("requestfailed", lambda request: errors.append(request))
+        page.goto(f"{(saved / f'{language}.html').as_uri()}{query}")
+        page.wait_for_selector(STILL)
+        return page
+
+    yield open_file
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+def test_the_page_needs_no_scrolling_and_no_server_and_keeps_its_place(browse, server):
+    page, sent = browse(server.url, reduced_motion="reduce"), []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+    tap(page, "Start the ten-minute story").wait_for_selector(STILL, timeout=90_000)
+    for size in ({"width": 1280, "height": 720}, {"width": 390, "height": 800}):
+        page.set_viewport_size(size)
+        page.goto(f"{server.url}/story?scene=1")
+        settle(page).wait_for_selector(STILL)
+        assert settle(page) and sent
+        sent.clear()
+        for _ in walk(page):
+            assert (page.evaluate(SCROLLS), page.locator(".story").evaluate(SPILLS)) == (False, []), scene_of(page)
+        assert sent == []
+    page.get_by_role("button", name="Back").click()
+    page.reload()
+    expect(page.locator(".story h2")).to_have_text("In another hospital")
+    page.keyboard.press("ArrowLeft")
+    choose(page, "Language", "简体中文")
+    expect(page.locator(".story h2")).to_have_text(Text("zh-CN", "story")("clinic.title"))
+    assert sorted(page.url.partition("?")[2].split("&")) == ["lang=zh-CN", "scene=9"]
+
+    page.goto(server.url)
+    page.get_by_role("link", name=Text("zh-CN", "home")("resume", title=Text("zh-CN")("page.story"))).click()
+    expect(page.locator(".story .place")).to_have_text("9/11")
+    for _ in range(2):
+        page.keyboard.press("ArrowRight")
+    page.locator(".story a").last.click()
+    expect(page.locator(f"{MAIN} h1")).to_have_text(Text("zh-CN", "appraise")("title"))
+
+
+@pytest.mark.parametrize(("language", "theme"), [("en", "dark"), ("zh-TW", "light"), ("zh-CN", "dark")])
+def test_the_file_fits_a_phone_and_axe_finds_nothing(from_disk, language, theme):
+    need(AXE.exists(), "axe-core is not installed")
+    page, checked = from_disk(language, reduced_motion="reduce", color_scheme=theme), set()
+    page.evaluate(AXE.read_text(encoding="utf-8"))
+    for _ in walk(page):
+        assert page.locator(STILL).count() == 1, "it moved, though motion is reduced"
+        assert (page.evaluate(SCROLLS), page.locator(".story").evaluate(SPILLS)) == (False, []), scene_of(page)
+        if scene_of(page) in {2, 6, 11} - checked:
+            checked.add(scene_of(page))
+            assert page.evaluate("async () => (await axe.run()).violations.map(rule => rule.id)") == []
+
+
+def test_marks_move_to_where_python_put_them(from_disk):
+    page = from_disk()
+    story = json.loads(page.locator("#scenes").text_content())
+    frame = story["scenes"][0]["frames"][1]
+    places, looks = story["parts"][frame["places"]], story["parts"][frame["looks"]]
+    spots = list(zip(places[1::3], places[2::3], strict=True))
+    expected = [[217, 98, 43, 255] if look == "i" else [47, 134, 197, 255] for look in looks]
+    moving = page.get_by_role("button", name="Show the angiograms").evaluate(
+        "button => (button.click(), document.querySelector('canvas').dataset.moving)"
+    )
+    assert moving == "true"
+    page.wait_for_selector(STILL)
+    assert page.locator("canvas").evaluate(COLOURS, spots) == expected
+
+
+def test_a_drag_moves_the_line_and_a_swipe_turns_the_page(from_disk):
+    page = from_disk(query="?scene=2", has_touch=True)
+    tools, picture = page.context.new_cdp_session(page), page.locator(".picture").bounding_box()
+
+    def slide(start, end, y):
+        for kind, xs in (("Start", [start]), ("Move", [(start + end) / 2]), ("Move", [end]), ("End", [])):
+            tools.send(
+                "Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": [{"x": x, "y": y} for x in xs]}
+            )
+
+    slide(100, picture["x"] + 0.588 * picture["width"], picture["y"] + 100)
+    expect(page.locator(".score")).to_have_text("Sensitivity 93/137 · Specificity 117/160")
+    page.get_by_role("slider").press("ArrowRight")
+    expect(page.get_by_role("slider")).to_have_attribute("aria-valuetext", "155 bpm")
+    assert scene_of(page) == 2
+    slide(300, 100, 110)
+    expect(page).to_have_url(re.compile(r"scene=3$"))
+    slide(100, 300, picture["y"] + 100)
+    expect(page).to_have_url(re.compile(r"scene=2$"))
+
+
+@pytest.mark.parametrize("nonsense", ["0", "99", "banana", "2.5"])
+def test_a_scene_that_does_not_exist_opens_the_first(from_disk, nonsense):
+    assert scene_of(from_disk(query=f"?scene={nonsense}")) == 1

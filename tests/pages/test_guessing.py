@@ -1,0 +1,114 @@
+"""A lesson holds back the answer to its prediction, and nothing else, until the reader guesses."""
+
+import numpy as np
+import pytest
+
+from lib.cohorts import splitting
+from lib.course import outline, questions
+from lib.experiments.models import small_tree
+from lib.measures.scores import score
+from lib.text import LANGUAGES, Text
+from tests.support import press, ran, url, visit, widget, words
+
+# The moves that bring the answer into view, the answer, and something beside it that is never held.
+HELD = {
+    "tree": ([], "Missed: 16", "14/97 had disease"),
+    "splits": ([("toggle", "reveal", True)], "and gains 0.133", "Gini 0.497"),
+    "overfitting": ([], "78.0% ±", "87.9%"),
+    "forest": ([], "207/207", "32/42"),
+    "importance": ([], "► Random ID", "Thallium scan"),
+    "leakage": ([], "The top column is", "useless on the ward"),
+    "thresholds": ("prevalence", "Cases found: 38", "Accuracy misleads"),
+    "validation": ([("toggle", "reveal", True), ("radio", "predictors", "all")], "54/106", "104/137"),
+}
+
+
+def arrive(lesson, **query):
+    app, moves = visit(lesson, **query), HELD[lesson][0]
+    if isinstance(moves, str):
+        current = app.session_state["visit"]
+        current.settings()["tab"], current.touched = moves, True
+        return ran(app)
+    for kind, name, value in moves:
+        app = ran(widget(app, kind, name).set_value(value))
+    return app
+
+
+@pytest.mark.parametrize("lesson", HELD)
+def test_the_answer_waits_for_a_guess_or_for_just_show_me(lesson):
+    (_, answer, beside), [question] = HELD[lesson], questions.select("prediction", lesson=lesson)
+    app = arrive(lesson)
+    assert (answer in words(app), beside in words(app), "Guess above" in words(app)) == (False, True, True)
+    guessed = words(ran(widget(app, "radio", question.name).set_value(1)))
+    assert (answer in guessed, "Guess above" in guessed) == (True, False)
+    skipped = press(arrive(lesson), "Just show me")
+    assert (answer in words(skipped), url(skipped)["guess"]) == (True, "skip")
+    assert skipped.session_state["visit"].progress.answers == {}
+
+
+@pytest.mark.parametrize(
+    ("query", "shown"),
+    [
+        ({"guess": "skip"}, True),
+        ({"depth": 3}, True),
+        ({"tab": "read"}, True),
+        ({"seed": 42, "lang": "en"}, False),
+        ({"utm_source": "mail", "fbclid": "x"}, False),
+    ],
+)
+def test_a_link_with_a_setting_of_the_page_shows_everything(query, shown):
+    assert ("Missed: 16" in words(ran(visit("tree", **query)))) == shown
+
+
+def test_moving_a_control_or_leaving_and_coming_back_gives_nothing_away():
+    app = ran(widget(visit("overfitting"), "slider", "depth").set_value(9))
+    assert "Guess above" in words(ran(app))
+    assert "Guess above" in words(visit("overfitting", visit("tree", app, depth=2)))
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_each_lesson_ends_with_three_lines_and_the_names_that_papers_use(language):
+    texts = [Text(language, lesson) for lesson in outline.LESSONS]
+    assert {sum(line.startswith("- ") for line in text("takeaways").splitlines()) for text in texts} == {3}
+    names = " ".join(text("names") for text in texts)
+    assert [
+        name for name in ("bagging", "out-of-bag", "hyperparameter", "confusion matrix", "√p") if name not in names
+    ] == []
+    assert texts[0]("takeaways") in words(visit(outline.LESSONS[0], lang=language))
+
+
+def test_a_tree_leans_to_the_larger_class_when_disease_is_rare(cohort):
+    sensitivities = []
+    for seed in range(20):
+        parts = splitting.split(cohort, seed)
+        ill = np.flatnonzero(parts.train.y)
+        rare = parts.train.take(np.concatenate([ill[:6], np.flatnonzero(1 - parts.train.y)]))
+        sensitivities.append(
+            [score(parts.test.y, small_tree(each, parts.test)).sensitivity.value for each in (parts.train, rare)]
+        )
+    usual, when_rare = np.median(sensitivities, axis=0)
+    assert when_rare < 0.5 < usual
+    assert "leans to the larger class" in words(visit("tree"))
+
+
+def test_the_dispute_over_code_four_waits_for_its_own_tab():
+    assert ["asymptomatic" in words(visit(page, guess="skip")) for page in ("home", "tree")] == [False, False]
+    assert "code 4 (“asymptomatic”, disputed)" in words(visit("tree", tab="surprise"))
+
+
+@pytest.mark.parametrize(
+    ("stored", "language", "offered"),
+    [
+        ('{"version": 1, "page": "forest", "lang": "zh-TW"}', "zh-TW", "forest"),
+        ('{"version": 1, "page": ["x"], "lang": {}}', "en", ""),
+        ('{"version": 2, "page": "forest"}', "en", ""),
+        ("[", "en", ""),
+    ],
+)
+def test_home_takes_up_a_stored_place(stored, language, offered, monkeypatch):
+    monkeypatch.setattr("lib.ui.browser._BRIDGE", lambda **options: None)
+    app = visit("home")
+    app.session_state["browser"] = {"place": stored}
+    text, labels = Text(language, "home"), [link.proto.label for link in ran(app).get("page_link")]
+    assert labels[0] == text("start")
+    assert (labels[1] == text("resume", title=text("page.forest"))) == bool(offered)
