@@ -55,7 +55,7 @@ async def attend(server: Server, code: str, seed: int, until: float, roaming: bo
         await asyncio.sleep(chance.uniform(0, PAUSE))
         await person.open("workshop", f"room={code}")
         await person.press("Join")
-        await person.open(LESSONS[seed % len(LESSONS)])
+        await person.open(LESSONS[seed % len(LESSONS)], "guess=skip")
         language = chance.choice(list(LANGUAGES))
         while time.perf_counter() + (pause := chance.uniform(0, 2 * PAUSE)) < until:
             await asyncio.sleep(pause)
@@ -66,7 +66,7 @@ async def attend(server: Server, code: str, seed: int, until: float, roaming: bo
                 await person.open(page, f"tab={tab}&seed={split}&lang={language}")
                 await person.open(page, f"tab=first&seed={split}&lang={language}")
             elif roll < 0.1:
-                await person.open(page)
+                await person.open(page, "guess=skip")
             else:
                 await person.move("predict_" if roll < 0.2 else MAIN_CONTROL[person.page])
             seconds.append(person.view.seconds)
@@ -94,7 +94,7 @@ async def lone_visitor(server: Server, moves: int, pause: float = 0.05) -> list[
     seconds = []
     async with visitor(server.port) as person:
         for page, control in MAIN_CONTROL.items():
-            await person.open(page)
+            await person.open(page, "guess=skip")
             for _ in range(moves):
                 await asyncio.sleep(pause)
                 seconds.append((await person.move(control)).seconds)

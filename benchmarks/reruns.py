@@ -17,7 +17,7 @@ async def measure(server: Server, page: str, control: str) -> tuple[float, float
 
     async def drag(seed: int, until: float) -> int:
         async with visitor(server.port, seed) as person:
-            await person.open(page)
+            await person.open(page, "guess=skip")
             moves = 1
             while time.perf_counter() < until:
                 await person.move(control)

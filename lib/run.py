@@ -32,7 +32,8 @@ def main(arguments: list[str]) -> int:
     requirements = [ROOT / "requirements.txt"]
     if arguments[:1] == ["test"]:
         requirements.append(ROOT / "tests" / "requirements.txt")
-        command = ["pytest", "-n", "2", "--dist", "loadgroup", *arguments[1:]]
+        # Three workers on two cores, because the browser tests spend much of their time waiting.
+        command = ["pytest", "-n", "3", "--dist", "loadgroup", *arguments[1:]]
     else:
         command = ["lib.launch", *arguments]
     try:

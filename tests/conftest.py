@@ -31,8 +31,8 @@ TOGETHER = {
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        # The workshop's browser tests start servers of their own.
-        alone = item.path.stem == "test_workshop" or item.path.parent.name not in TOGETHER
+        # These two have servers, or forests, of their own.
+        alone = item.path.stem in ("test_workshop", "test_verdicts") or item.path.parent.name not in TOGETHER
         item.add_marker(pytest.mark.xdist_group(item.path.stem if alone else TOGETHER[item.path.parent.name]))
 
 

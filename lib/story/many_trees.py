@@ -18,7 +18,7 @@ from lib.text import Text
 PANELS = (3, 10, 30, 300)
 PREVALENCES = (0.25, 0.1, 0.05)
 # The patients' baseline when the importance chart stands below them.
-ABOVE_BARS = 205
+ABOVE_BARS = 180
 # Added to the heart-failure patients' numbers, so that none is taken for one of Cleveland's.
 OTHER_COHORT = 1000
 # Each question's lesson and tab.
@@ -72,8 +72,8 @@ def noise(text: Text, facts: Facts) -> Scene:
     patients, result, most = facts.cohort, facts.noise, NOISE_LEVELS[-1]
     numbers = importance.random_ids(len(patients), most)
 
-    def lined_up(by: np.ndarray, baseline: int) -> stage.Places:
-        return stage.histogram(patients, by * 12 // most, count=12, wide=3, baseline=baseline, rise=24)
+    def above_bars(by: np.ndarray) -> stage.Places:
+        return stage.histogram(patients, by * 16 // most, count=16, wide=3, baseline=ABOVE_BARS, rise=19)
 
     def bars(values: dict[str, float]) -> list[Shape]:
         named, longest, shapes = (next(iter(values)), NOISE, "age"), max(values.values()), []
@@ -88,7 +88,7 @@ def noise(text: Text, facts: Facts) -> Scene:
     dealt = Frame(
         choice=text("noise.choice.dealt"),
         says=text("noise.ask"),
-        places=lined_up(numbers, stage.BASELINE),
+        places=stage.histogram(patients, numbers * 12 // most, count=12, wide=3),
         looks=looks(patients),
         size=22,
         shapes=[stage.level(), label(MIDDLE, 730, text("noise.axis", last=most - 1))],
@@ -97,7 +97,8 @@ def noise(text: Text, facts: Facts) -> Scene:
         dealt,
         choice=text("noise.choice.usual"),
         says=text("noise.usual", rank=result.rank(NOISE), total=len(result.features)),
-        places=lined_up(numbers, ABOVE_BARS),
+        places=above_bars(numbers),
+        size=17,
         shapes=[stage.level(ABOVE_BARS), *bars(result.impurity)],
         score=scores,
     )
@@ -105,7 +106,7 @@ def noise(text: Text, facts: Facts) -> Scene:
         usual,
         choice=text("noise.choice.shuffled"),
         says=text("noise.shuffled"),
-        places=lined_up(np.random.default_rng(0).permutation(numbers), ABOVE_BARS),
+        places=above_bars(np.random.default_rng(0).permutation(numbers)),
         shapes=[stage.level(ABOVE_BARS), *bars(result.permutation)],
     )
     return Scene(name="noise", frames=[dealt, usual, shuffled])

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from lib.course.outline import PAGES
+from lib.course.outline import LESSONS, PAGES
 from lib.text import Text
 from tests.browser.driving import CHART, MAIN, settle
 from tests.support import need
@@ -27,6 +27,15 @@ def faults(page):
     return page.evaluate(TOO_WIDE) + page.evaluate(SERIOUS)
 
 
+def check_first_screen(page, name):
+    """The menu has closed, and every tab and the start of the picture are in sight."""
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
+    for tab in page.get_by_role("tab").all():
+        expect(tab).to_be_in_viewport(ratio=0.99)
+    if name in LESSONS and name != "appraise":
+        assert page.locator(f"{CHART}, .tr-flow").first.bounding_box()["y"] < 700
+
+
 @pytest.mark.parametrize(("width", "theme", "tabs"), [(390, "light", 4), (1920, "dark", 1)])
 def test_every_page_fits_and_axe_finds_nothing_serious(browse, server, width, theme, tabs):
     need(AXE.exists(), "axe-core is not installed: npm install --no-save --prefix tests/browser axe-core@4")
@@ -34,9 +43,13 @@ def test_every_page_fits_and_axe_finds_nothing_serious(browse, server, width, th
     page.evaluate(AXE.read_text(encoding="utf-8"))
     for index, name in enumerate(PAGES):
         # By the menu, which is much quicker than loading the app again.
+        if width < 700:
+            page.get_by_test_id("stExpandSidebarButton").click()
         page.get_by_test_id("stSidebarNavLink").nth(index).dispatch_event("click")
         expect(page.locator(f"{MAIN} h1")).to_have_text(Text("en", name)("title"))
         found[name] = faults(settle(page))
+        if width < 700:
+            check_first_screen(page, name)
         for tab in page.get_by_role("tab").all()[1:tabs]:
             tab.click()
             found[name] += faults(settle(page))

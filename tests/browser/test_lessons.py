@@ -4,7 +4,6 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.server import serve
-from lib.course.outline import LESSONS
 from lib.text import Text
 from tests.browser.driving import CHART, MAIN, choose, download, settle, tap
 
@@ -54,20 +53,9 @@ def test_a_yes_no_finding_keeps_its_cut_and_no_toolbar_covers_a_control(browse, 
     expect(choose(page, "Predictor", "Age").locator(CHART).first).to_contain_text("Weighted Gini")
 
 
-def test_on_a_small_phone_the_menu_closes_and_every_tab_and_picture_is_in_sight(browse, server):
-    page = browse(server.url, width=390)
-    for name in LESSONS:
-        page.get_by_test_id("stExpandSidebarButton").click()
-        page.locator(f'[data-testid="stSidebarNavLink"][href$="/{name}"]').click()
-        expect(page.locator(f"{MAIN} h1")).to_have_text(Text("en", name)("title"))
-        expect(settle(page).get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
-        for tab in page.get_by_role("tab").all():
-            expect(tab).to_be_in_viewport(ratio=0.99)
-        if name != "appraise":
-            assert page.locator(f"{CHART}, .tr-flow").first.bounding_box()["y"] < 700
-    page.set_viewport_size({"width": 340, "height": 800})
-    page.goto(f"{server.url}/validation?tab=why")
-    for each in [settle(page).locator(".tr-narrow"), *page.get_by_role("tab").all()]:
+def test_the_widest_table_and_its_tabs_fit_the_narrowest_phone(browse, server):
+    page = browse(f"{server.url}/validation?tab=why", width=340)
+    for each in [page.locator(".tr-narrow"), *page.get_by_role("tab").all()]:
         box = each.bounding_box()
         assert box["x"] + box["width"] <= 340 - 16
 
