@@ -1,3 +1,4 @@
+import gc
 import os
 from functools import lru_cache
 from pathlib import Path
@@ -16,6 +17,8 @@ from tests.support import SMALLER
 pytest_plugins = ["tests.independent"]
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
+# The shared results are many long-lived objects, which the collector would otherwise walk again and again.
+gc.set_threshold(50_000)
 
 # Folders whose tests share a server or fitted forests run on one worker.
 TOGETHER = {

@@ -1,5 +1,6 @@
-import re
 import shutil
+import socket
+import sys
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -9,6 +10,13 @@ from tests.browser.driving import settle
 from tests.support import need
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
+# The app, with the same saving as the fixture `no_label_check`.
+QUICK_FITS = """
+from sklearn.tree import _classes
+from lib import launch
+_classes.check_classification_targets = lambda y: None
+launch.main()
+"""
 expect.set_options(timeout=30_000)
 
 
@@ -21,21 +29,39 @@ def chromium():
 
 @pytest.fixture(scope="package")
 def server(chromium):
-    with serve(TREE_ROUNDS_WARM_UP="off") as running:
+    with serve(command=[sys.executable, "-c", QUICK_FITS], TREE_ROUNDS_WARM_UP="off") as running:
         yield running
 
 
+@pytest.fixture(scope="package")
+def dead_end():
+    """A proxy that answers nothing: a port that we hold and never listen on. Intercepting would turn the cache off."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{held.getsockname()[1]}"
+
+
 @pytest.fixture
-def browse(chromium):
+def browse(chromium, dead_end):
     """Opens a URL as a new person. A request to any other host or port is stopped, and fails the test."""
     contexts, outside = [], []
 
+    def note(asked, origin):
+        if asked.startswith("http") and not asked.startswith(origin):
+            outside.append(asked)
+
     def open_page(url, width=1280, **options):
         origin = "/".join(url.split("/")[:3]) + "/"
-        contexts.append(chromium.new_context(viewport={"width": width, "height": 800}, **options))
-        # A pattern is matched beside the browser; a function would bring every request into Python.
-        elsewhere = re.compile(f"^(?!{re.escape(origin)})http")
-        contexts[-1].route(elsewhere, lambda route: (outside.append(route.request.url), route.abort()))
+        contexts.append(
+            chromium.new_context(
+                viewport={"width": width, "height": 800},
+                proxy={"server": dead_end, "bypass": origin.split("/")[2]},
+                # Compressing the app's scripts for every new person is a good part of a test's time.
+                extra_http_headers={"Accept-Encoding": "identity"},
+                **options,
+            )
+        )
+        contexts[-1].on("request", lambda request: note(request.url, origin))
         page = contexts[-1].new_page()
         page.goto(url)
         return settle(page)

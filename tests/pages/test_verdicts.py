@@ -9,6 +9,7 @@ from lib.charts import forms
 from lib.cohorts import splitting
 from lib.experiments import leak_lab, overfitting, thresholds, validation
 from lib.text import Text
+from lib.ui.shared_results import SharedResults
 from tests.pages import verdicts
 from tests.pages.verdicts import numbers, only
 from tests.support import misprint, shared, visit, words
@@ -147,7 +148,10 @@ class TestOverThirtySeeds:
             found.add(only(words(app), choices))
         assert len(found) == 3
 
-    def test_the_forest(self):
+    def test_the_forest(self, monkeypatch):
+        # The contest's table of refits holds no verdict. Results made with fewer must not outlast this test.
+        monkeypatch.setattr("lib.ui.cached.RESULTS", SharedResults(size=256))
+        monkeypatch.setattr("lib.experiments.instability.REFITS", 2)
         sizes = (1, 8, 15, 40, 50, 300)
         panels = zip(pages("forest", *each("trees", *sizes)), cycle(sizes), strict=False)
         assert len({verdicts.out_of_bag(page, trees) for page, trees in panels}) == 3
