@@ -3,6 +3,7 @@ from functools import partial
 
 import streamlit as st
 
+import lib.ui.models_first  # noqa: F401
 from lib.charts import appraise as charts
 from lib.course.appraisal import ANSWERS, LESSON_OF, OUR_ANSWERS
 from lib.experiments import forest, thresholds, validation

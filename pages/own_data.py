@@ -2,6 +2,7 @@ from functools import partial
 
 import streamlit as st
 
+import lib.ui.models_first  # noqa: F401
 from lib.audit import examples, report, sources, study, table
 from lib.audit.checks import Audit, audit
 from lib.audit.limits import Refusal

@@ -1,5 +1,6 @@
 import streamlit as st
 
+import lib.ui.models_first  # noqa: F401
 from lib.course import questions
 from lib.ui import asking, lesson, room, state
 

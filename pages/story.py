@@ -2,6 +2,7 @@ from functools import partial
 
 import streamlit as st
 
+import lib.ui.models_first  # noqa: F401
 from lib.story import facts, package
 from lib.ui import address, cached, lesson, story
 

@@ -227,3 +227,9 @@ print(len(app.title), len(app.exception), [name for name in ("sklearn", "scipy.s
 """
     command = [sys.executable, "-c", script, ROOT / "app.py"]
     assert subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout == "1 0 []\n"
+
+
+@pytest.mark.parametrize("page", outline.PAGES[1:])
+def test_a_page_takes_its_turn_to_import_the_models(page):
+    source = (ROOT / "pages" / f"{page}.py").read_text(encoding="utf-8")
+    assert re.search(r"^(?:import|from) (lib\S*)", source, re.MULTILINE)[1] == "lib.ui.models_first"
