@@ -55,7 +55,38 @@ HEART_FAILURE = (
     Column("time", 0, 400),
     Column("DEATH_EVENT", codes=YES_NO),
 )
-COLUMNS = {column.name: column for column in HEART_DISEASE + HEART_FAILURE}
+SUPPORT_FINDINGS = (
+    _AGE,
+    Column("num_co", 0, 9),
+    Column("scoma", 0, 100),
+    Column("hday", 1, 200),
+    Column("meanbp", 0, 200),
+    Column("hrt", 0, 300),
+    Column("resp", 0, 100),
+    Column("temp", 30, 43, decimals=1),
+    Column("wblc", 0, 200, decimals=1),
+    Column("pafi", 0, 900),
+    Column("alb", 0, 10, decimals=1, si_factor=10),
+    Column("bili", 0, 70, decimals=1, si_factor=17.1),
+    Column("crea", 0, 25, decimals=1, si_factor=88.4),
+    Column("sod", 100, 190),
+    Column("ph", 6.5, 8, decimals=2),
+    Column("diabetes", codes=YES_NO),
+    Column("dementia", codes=YES_NO),
+    Column("sex", codes=YES_NO),
+    Column("dzgroup", codes=(1, 2, 3, 4, 5, 6, 7, 8), nominal=True),
+    Column("cancer", codes=(1, 2, 3), nominal=True),
+)
+SUPPORT = (
+    *SUPPORT_FINDINGS,
+    Column("prg2m", decimals=2),
+    Column("dnrday", -100, 400),
+    Column("slos", 3, 400),
+    Column("death", codes=YES_NO),
+    Column("d_time", 4, 2100),
+)
+ORDER_BY_DAY_3 = Column("early_order", codes=YES_NO)
+COLUMNS = {column.name: column for column in (*HEART_DISEASE, *HEART_FAILURE, *SUPPORT, ORDER_BY_DAY_3)}
 
 PREDICTORS = tuple(column.name for column in HEART_DISEASE[:-1])
 FAILURE_PREDICTORS = tuple(column.name for column in HEART_FAILURE[:-1])

@@ -2,10 +2,12 @@
 
 import shutil
 import tempfile
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
 
+from lib.cohorts import support
 from lib.cohorts.tables import DataError, Tables, to_csv, validated
 
 DATA = Path(__file__).resolve().parents[2] / "data"
@@ -19,16 +21,41 @@ def read(folder: Path = DATA) -> Tables:
         raise DataError(f"the bundled data cannot be read: {error}") from error
 
 
-def write(tables: Tables, folder: Path = DATA) -> None:
-    """Replace both files or neither. Each is renamed into place, so a reader never sees half of one."""
+def read_support(folder: Path = DATA) -> support.Support:
+    try:
+        return support.validated(pd.read_csv(folder / f"{support.NAME}.csv"))
+    except (OSError, ValueError) as error:
+        raise DataError(f"the bundled data cannot be read: {error}") from error
+
+
+@cache
+def bundled_support() -> support.Support:
+    """Apart from the heart tables, so that the first lessons never wait for it."""
+    return read_support()
+
+
+def by_name(*sources: Tables | support.Support) -> dict[str, pd.DataFrame]:
+    """Each table under its file's name."""
+    tables: dict[str, pd.DataFrame] = {}
+    for each in sources:
+        if isinstance(each, Tables):
+            tables |= {name: getattr(each, name) for name in NAMES}
+        else:
+            tables[support.NAME] = each.table
+    return tables
+
+
+def write(tables: Tables | support.Support, folder: Path = DATA) -> None:
+    """Replace all their files or none. Each is renamed into place, so a reader never sees half of one."""
+    named = by_name(tables)
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         staging = Path(scratch)
-        for name in NAMES:
-            (staging / name).write_bytes(to_csv(getattr(tables, name)).encode())
+        for name, table in named.items():
+            (staging / name).write_bytes(to_csv(table).encode())
             if (folder / f"{name}.csv").exists():
                 shutil.copy2(folder / f"{name}.csv", staging / f"{name}.old")
         try:
-            for name in NAMES:
+            for name in named:
                 (staging / name).replace(folder / f"{name}.csv")
         except BaseException:
             for backup in staging.glob("*.old"):
@@ -36,11 +63,10 @@ def write(tables: Tables, folder: Path = DATA) -> None:
             raise
 
 
-def changes(old: Tables, new: Tables) -> list[str]:
+def changes(old: Tables | support.Support, new: Tables | support.Support) -> list[str]:
     """A line a file: which columns differ, and in how many cells."""
     lines = []
-    for name in NAMES:
-        before, after = getattr(old, name), getattr(new, name)
+    for (name, before), after in zip(by_name(old).items(), by_name(new).values(), strict=True):
         cells = (before.ne(after) & ~(before.isna() & after.isna())).sum()
         changed = ", ".join(f"{column} ({count} cells)" for column, count in cells[cells > 0].items())
         lines.append(f"{name}.csv: {f'changed {changed}' if changed else 'unchanged'}")

@@ -1,4 +1,4 @@
-"""The two tables, checked against the column dictionary whichever way they arrive."""
+"""The two heart tables, checked against the column dictionary whichever way they arrive."""
 
 import hashlib
 from dataclasses import dataclass, field
@@ -30,7 +30,7 @@ def to_csv(table: pd.DataFrame) -> str:
     return table.to_csv(index=False, float_format="%.10g", lineterminator="\n")
 
 
-def _numbers(table: pd.DataFrame, columns: tuple[Column, ...], name: str) -> pd.DataFrame:
+def checked_numbers(table: pd.DataFrame, columns: tuple[Column, ...], name: str) -> pd.DataFrame:
     expected = [column.name for column in columns]
     if list(table.columns) != expected:
         raise DataError(f"{name}: expected the columns {', '.join(expected)}")
@@ -50,8 +50,8 @@ def validated(heart_disease: pd.DataFrame, heart_failure: pd.DataFrame) -> Table
         raise DataError(f"heart disease: expected these rows a site, in this order: {SITE_ROWS}")
     if len(heart_failure) != FAILURE_ROWS:
         raise DataError(f"heart failure: expected {FAILURE_ROWS} rows, found {len(heart_failure)}")
-    disease = _numbers(heart_disease.drop(columns="site"), HEART_DISEASE, "heart disease")
-    failure = _numbers(heart_failure, HEART_FAILURE, "heart failure")
+    disease = checked_numbers(heart_disease.drop(columns="site"), HEART_DISEASE, "heart disease")
+    failure = checked_numbers(heart_failure, HEART_FAILURE, "heart failure")
     disease.insert(0, "site", sites)
     incomplete = disease[disease["site"] == "cleveland"].isna().any(axis=1).mean()
     if disease["num"].isna().any() or incomplete > 0.05 or failure.isna().any(axis=None):

@@ -4,13 +4,14 @@ import io
 import threading
 import time
 import urllib.request
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 
 import pandas as pd
 import ucimlrepo
 
-from lib.cohorts import files
+from lib.cohorts import files, support
 from lib.cohorts.columns import HEART_DISEASE, SITE_ROWS
 from lib.cohorts.tables import DataError, Tables, validated
 
@@ -44,8 +45,19 @@ def _file(path: str, seconds: float, **layout: object) -> pd.DataFrame:
         return pd.read_csv(io.BytesIO(response.read(MAX_BYTES)), na_values="?", **layout)
 
 
+@contextmanager
+def _naming_the_cause(seconds: float) -> Iterator[None]:
+    """ucimlrepo lets JSON, key and socket errors through unwrapped, so any exception is a failed download."""
+    try:
+        yield
+    except TimeoutError as error:
+        raise DataError(f"UCI did not answer within {seconds:g} seconds") from error
+    except Exception as error:
+        raise DataError(f"the download from UCI failed: {error}") from error
+
+
 def download(seconds: float = TIME_LIMIT) -> Tables:
-    """Both tables, validated, within `seconds`; otherwise a DataError that names the cause."""
+    """Both heart tables, validated, within `seconds`; otherwise a DataError that names the cause."""
     started = time.monotonic()
     names = [column.name for column in HEART_DISEASE]
 
@@ -62,18 +74,18 @@ def download(seconds: float = TIME_LIMIT) -> Tables:
 
     from_package = [_start(lambda: _package(45)), _start(lambda: _package(519))]
     other_sites = [_start(site_file(site)) for site in SITE_ROWS if site != "cleveland"]
-    # ucimlrepo lets JSON, key and socket errors through unwrapped, so any exception is a failed download.
-    try:
+    with _naming_the_cause(seconds):
         others = [wait(job) for job in other_sites]
         try:
             return assemble(*(wait(job, share=0.5) for job in from_package))
         except Exception:
             failure = _start(lambda: _file("00519/heart_failure_clinical_records_dataset.csv", seconds))
             return assemble(wait(_start(site_file("cleveland"))), wait(failure))
-    except TimeoutError as error:
-        raise DataError(f"UCI did not answer within {seconds:g} seconds") from error
-    except Exception as error:
-        raise DataError(f"the download from UCI failed: {error}") from error
+
+
+def download_support(seconds: float = TIME_LIMIT) -> support.Support:
+    with _naming_the_cause(seconds):
+        return support.from_source(_start(lambda: _package(880)).result(seconds))
 
 
 def download_or_bundled() -> tuple[Tables, DataError | None]:

@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import stats
 
 from lib.cohorts.patients import Cohort, Split
-from lib.cohorts.splitting import FOLDS
-from lib.experiments.models import RECIPES, TREES, CrossValidation, fit_forest, five_fold
+from lib.experiments.models import RECIPES, TREES, CrossValidation, fit_forest, five_fold, fold_margin
 from lib.measures.printing import compare
 from lib.measures.scores import Estimate, Proportion, Scores, score, share
 
@@ -162,14 +160,9 @@ class Comparison:
         return self.models[model].fold_auc if measure == "auc" else self.models[model].fold_accuracy
 
     def lead(self, rival: str, measure: str = "accuracy") -> Estimate:
-        """The forest minus the rival: in AUC, or in percentage points of accuracy.
-
-        Folds share training patients, so the plain paired interval is too narrow; this is Nadeau and Bengio's.
-        """
+        """The forest minus the rival: in AUC, or in percentage points of accuracy."""
         gaps = (1 if measure == "auc" else 100) * (self.by_fold("forest", measure) - self.by_fold(rival, measure))
-        held_out_per_trained = 1 / (FOLDS - 1)
-        margin = stats.t.ppf(0.975, FOLDS - 1) * np.sqrt(gaps.var(ddof=1) * (1 / FOLDS + held_out_per_trained))
-        return Estimate(gaps.mean(), gaps.mean() - margin, gaps.mean() + margin)
+        return Estimate.around(gaps.mean(), fold_margin(gaps))
 
     def verdict(self, rival: str, measure: str = "accuracy") -> str:
         return {1: "ahead", 0: "unclear", -1: "behind"}[self.lead(rival, measure).against(0, _LEAD_STYLES[measure])]

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import sklearn
+from scipy import stats
 from sklearn.compose import ColumnTransformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
@@ -133,6 +134,15 @@ class CrossValidation:
     def auc(self) -> float:
         """The mean over folds."""
         return float(self.fold_auc.mean())
+
+
+def fold_margin(gaps: np.ndarray) -> float:
+    """Half the 95% interval of a difference that was measured once in each fold.
+
+    Folds share training patients, so the plain paired interval is too narrow; this is Nadeau and Bengio's.
+    """
+    count = len(gaps)
+    return float(stats.t.ppf(0.975, count - 1) * np.sqrt(gaps.var(ddof=1) * (1 / count + 1 / (count - 1))))
 
 
 def fold_splits(cohort: Cohort, folds: Folds) -> list[Split]:

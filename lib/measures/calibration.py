@@ -22,8 +22,7 @@ def _log_odds(risks: np.ndarray, clip: float = CLIP) -> np.ndarray:
 
 
 def _estimate(value: float, variance: float) -> Estimate:
-    margin = Z * np.sqrt(variance)
-    return Estimate(float(value), float(value - margin), float(value + margin))
+    return Estimate.around(value, Z * np.sqrt(variance))
 
 
 def shift(risks: np.ndarray, log_odds: float) -> np.ndarray:

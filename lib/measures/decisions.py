@@ -79,6 +79,10 @@ class Clinic:
         return self._found + self._cleared
 
     @property
+    def f1(self) -> float:
+        return 2 * self._found / (self._found + 1 - self._cleared)
+
+    @property
     def accuracy_of_nobody_ill(self) -> float:
         return 1 - self.prevalence
 

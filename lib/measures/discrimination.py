@@ -4,30 +4,52 @@ import numpy as np
 from scipy import special, stats
 from sklearn import metrics
 
-from lib.measures.scores import Estimate
+from lib.measures.scores import Estimate, Z
 
 
 def auc(outcomes: np.ndarray, risks: np.ndarray) -> float:
     return float(metrics.roc_auc_score(outcomes, risks))
 
 
+def _placements(outcomes: np.ndarray, risks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The share of the other group that each patient outranks: first those with the outcome, then those without."""
+    ill, well = risks[outcomes == 1], risks[outcomes == 0]
+    ranks = stats.rankdata(np.concatenate([ill, well]))
+    return (ranks[: len(ill)] - stats.rankdata(ill)) / len(well), (ranks[len(ill) :] - stats.rankdata(well)) / len(ill)
+
+
+def _variance(beats: np.ndarray, beaten: np.ndarray) -> float:
+    return beats.var(ddof=1) / len(beats) + beaten.var(ddof=1) / len(beaten)
+
+
 def auc_interval(outcomes: np.ndarray, risks: np.ndarray) -> Estimate | None:
     """DeLong's variance on the logit scale, which keeps the interval inside 0 to 1. Needs two patients a group."""
-    ill, well = risks[outcomes == 1], risks[outcomes == 0]
-    if min(len(ill), len(well)) < 2:
+    if min((outcomes == 1).sum(), (outcomes == 0).sum()) < 2:
         return None
-    ranks = stats.rankdata(np.concatenate([ill, well]))
-    beats = (ranks[: len(ill)] - stats.rankdata(ill)) / len(well)
-    beaten = (ranks[len(ill) :] - stats.rankdata(well)) / len(ill)
+    beats, beaten = _placements(outcomes, risks)
     value = float(beats.mean())
     if value in (0, 1):
         return Estimate(value, value, value)
-    error = np.sqrt(beats.var(ddof=1) / len(ill) + beaten.var(ddof=1) / len(well)) / (value * (1 - value))
+    error = np.sqrt(_variance(beats, beaten)) / (value * (1 - value))
     low, high = special.expit(special.logit(value) + stats.norm.ppf([0.025, 0.975]) * error)
     return Estimate(value, float(low), float(high))
+
+
+def auc_lead(outcomes: np.ndarray, risks: np.ndarray, rival: np.ndarray) -> Estimate:
+    """The first AUC minus the second on the same patients, with DeLong's paired interval."""
+    ours, theirs = _placements(outcomes, risks), _placements(outcomes, rival)
+    beats, beaten = ours[0] - theirs[0], ours[1] - theirs[1]
+    return Estimate.around(beats.mean(), Z * np.sqrt(_variance(beats, beaten)))
 
 
 def roc(outcomes: np.ndarray, risks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """False-alarm rates and sensitivities."""
     false_alarms, sensitivity, _ = metrics.roc_curve(outcomes, risks)
     return false_alarms, sensitivity
+
+
+def precision_recall(false_alarms: np.ndarray, sensitivity: np.ndarray, prevalence: float) -> tuple[np.ndarray, float]:
+    """The PPV at each point of a ROC curve, and the average precision. Each point must call someone positive."""
+    found = prevalence * sensitivity
+    precision = found / (found + (1 - prevalence) * false_alarms)
+    return precision, float(np.diff(sensitivity, prepend=0) @ precision)

@@ -35,6 +35,10 @@ class Estimate:
     low: float
     high: float
 
+    @classmethod
+    def around(cls, value: float, margin: float) -> "Estimate":
+        return cls(float(value), float(value - margin), float(value + margin))
+
     def against(self, reference: float, style: str) -> int:
         """1 if the interval, as printed, lies wholly above `reference`; -1 if wholly below; otherwise 0."""
         if compare(self.low, reference, style) > 0:
@@ -79,12 +83,18 @@ def pooled(parts: Sequence[Proportion]) -> Proportion:
     return Proportion(sum(part.count for part in parts), sum(part.total for part in parts))
 
 
-def difference(first: Proportion, second: Proportion) -> Estimate:
-    """In percentage points, between two separate groups. Newcombe's interval, built from the two Wilson intervals."""
-    gap = first.value - second.value
+def gap(first: Estimate, second: Estimate) -> Estimate:
+    """The first minus the second, in separate patients. The two intervals' margins add as squares."""
+    value = first.value - second.value
     below = math.hypot(first.value - first.low, second.high - second.value)
     above = math.hypot(first.high - first.value, second.value - second.low)
-    return Estimate(100 * gap, 100 * (gap - below), 100 * (gap + above))
+    return Estimate(value, value - below, value + above)
+
+
+def difference(first: Proportion, second: Proportion) -> Estimate:
+    """In percentage points, between two separate groups. Newcombe's interval, built from the two Wilson intervals."""
+    apart = gap(*(Estimate(each.value, each.low, each.high) for each in (first, second)))
+    return Estimate(100 * apart.value, 100 * apart.low, 100 * apart.high)
 
 
 @dataclass(frozen=True)
@@ -113,6 +123,10 @@ class Scores:
     @property
     def accuracy(self) -> Proportion:
         return Proportion(self.found + self.cleared, self.patients)
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.found / (2 * self.found + self.missed + self.false_alarms)
 
 
 def score(outcomes: np.ndarray, risks: np.ndarray, threshold: float = 0.5) -> Scores:

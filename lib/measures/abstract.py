@@ -1,0 +1,202 @@
+"""What an abstract reports, what follows from it, and what does not add up."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from lib.measures import consistency, sample_size, typed
+from lib.measures.consistency import FIGURES, Range
+from lib.measures.reported import TableError
+from lib.measures.scores import Scores, Z
+from lib.measures.typed import Rounded
+
+_COUNTS = ("patients", "events", "predictors")
+_AREAS = ("auc", "auc_low", "auc_high", "comparator")
+BOXES = (*_COUNTS, *FIGURES, *_AREAS)
+# If leaving out one figure would do, it is the first of these that is questioned.
+_SUSPECTS = ("accuracy", "f1", "ppv", "npv", "sensitivity", "specificity")
+# A figure printed as 0.9 ranges over ten points, and is still worth using.
+_KNOWN = 0.11
+_SUSPICIOUS_AUC = 0.95
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`name` chooses the words and `values` fill them. One that `asks` leaves a question for the authors."""
+
+    name: str
+    values: dict[str, object] = field(default_factory=dict)
+    asks: bool = True
+
+
+def _hanley_mcneil(area: float, ill: int, well: int) -> float:
+    """The width of an AUC's 95% interval that this many patients would give."""
+    spread = (ill - 1) * (area / (2 - area) - area**2) + (well - 1) * (2 * area**2 / (1 + area) - area**2)
+    return 2 * Z * math.sqrt(max(area * (1 - area) + spread, 0) / (ill * well))
+
+
+@dataclass(frozen=True, eq=False)
+class Abstract:
+    """`problems` names the cause for each box that could not be used."""
+
+    counts: dict[str, int]
+    rates: dict[str, Rounded]
+    problems: dict[str, str]
+
+    @cached_property
+    def groups(self) -> tuple[int, int] | None:
+        """The patients with the outcome, and those without."""
+        patients, events = self.counts.get("patients"), self.counts.get("events")
+        if patients and not events and "prevalence" in self.rates:
+            events = round(patients * self.rates["prevalence"].value)
+        return (events, patients - events) if patients and events and events < patients else None
+
+    @cached_property
+    def given(self) -> dict[str, Rounded]:
+        """The figures that describe a two-by-two table. Counts outrank a stated prevalence."""
+        given = {name: self.rates[name] for name in FIGURES if name in self.rates}
+        if self.groups and "events" in self.counts:
+            given["prevalence"] = Rounded(self.groups[0] / sum(self.groups))
+        return given
+
+    @property
+    def lacking_for_size(self) -> list[str]:
+        """The boxes to fill before the study's size can be judged."""
+        needed = ("predictors",) if self.groups else _COUNTS
+        return [name for name in needed if name not in self.counts]
+
+    @property
+    def headline(self) -> dict[str, str]:
+        """The counts and the AUCs, as they were read."""
+        counts = {name: f"{number:,}" for name, number in self.counts.items()}
+        return counts | {name: f"{self.rates[name].value:.4g}" for name in _AREAS if name in self.rates}
+
+    def _without(self, figure: str) -> dict[str, Rounded]:
+        return {name: value for name, value in self.given.items() if name != figure}
+
+    @cached_property
+    def fit(self) -> str:
+        if consistency.fits(self.given):
+            return "fits" if consistency.can_be_checked(self.given) else "unchecked"
+        return "near" if consistency.fits(self.given, near=True) else "clash"
+
+    @cached_property
+    def doubted(self) -> str | None:
+        """In a clash, a figure without which the rest would fit."""
+        suspects = (name for name in _SUSPECTS if self.fit == "clash" and name in self.given)
+        return next((name for name in suspects if consistency.fits(self._without(name), near=True)), None)
+
+    @cached_property
+    def worked_out(self) -> dict[str, Range]:
+        return consistency.ranges(self._without(self.doubted or ""))
+
+    def known(self, figure: str) -> float | None:
+        """As reported, or else as worked out if that is close enough to use."""
+        if figure in self.given and figure != self.doubted:
+            return self.given[figure].value
+        span = self.worked_out.get(figure)
+        return span.value if span and span.width <= _KNOWN else None
+
+    @property
+    def scores(self) -> Scores | None:
+        """The nearest table. Without `groups` its size is arbitrary, and it has no intervals worth showing."""
+        sensitivity, specificity = self.known("sensitivity"), self.known("specificity")
+        if sensitivity is None or specificity is None:
+            return None
+        ill, well = self.groups or (10**6, 10**6)
+        found, cleared = round(ill * sensitivity), round(well * specificity)
+        return Scores(found, ill - found, well - cleared, cleared)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return [*self._agreement(), *self._whole_patients(), *self._accuracy(), *self._auc(), *self._size()]
+
+    def _agreement(self) -> Iterator[Finding]:
+        if self.fit != "clash":
+            if self.fit != "unchecked" or self._without("prevalence"):
+                yield Finding(self.fit, {"near": 100 * consistency.NEAR}, asks=False)
+        elif self.doubted in self.worked_out:
+            values = {"reported": self.given[self.doubted], "implied": self.worked_out[self.doubted]}
+            yield Finding("clash", {"figure": self.doubted, **values})
+        else:
+            yield Finding("muddle")
+        if self.fit == "clash" and (other := consistency.ranges(self._without("prevalence")).get("prevalence")):
+            yield Finding("balanced" if other.low <= 0.5 <= other.high else "other_group", {"implied": other})
+        stated, counted = self.rates.get("prevalence"), self.given.get("prevalence")
+        if stated and counted and abs(stated.value - counted.value) > stated.reach + 1e-9:
+            yield Finding("miscounted", {"reported": stated, "counted": counted.value})
+        if self.scores is None and (self.rates.keys() - {"prevalence"}):
+            yield Finding("no_table")
+
+    def _whole_patients(self) -> Iterator[Finding]:
+        for name, total in zip(("sensitivity", "specificity"), self.groups or (), strict=False):
+            if "events" in self.counts and (figure := self.given.get(name)):
+                nearest = round(figure.value * total)
+                if abs(nearest / total - figure.value) > figure.reach + consistency.NEAR:
+                    yield Finding("not_whole", {"figure": name, "reported": figure, "total": total, "nearest": nearest})
+
+    def _accuracy(self) -> Iterator[Finding]:
+        prevalence, accuracy = self.known("prevalence"), self.known("accuracy")
+        if prevalence is not None and accuracy is not None:
+            yield Finding("guess", {"accuracy": accuracy, "guess": max(prevalence, 1 - prevalence)}, asks=False)
+
+    def _auc(self) -> Iterator[Finding]:
+        area, low, high, rival = (self.rates.get(name) for name in _AREAS)
+        if area is None:
+            return
+        values: dict[str, object] = {"auc": area.value}
+        if area.value >= _SUSPICIOUS_AUC:
+            yield Finding("auc_high", values)
+        sensitivity, specificity = self.worked_out.get("sensitivity"), self.worked_out.get("specificity")
+        if sensitivity and specificity:
+            # A ROC curve never falls, so one point on it bounds its area.
+            least, most = sensitivity.low * specificity.low, 1 - (1 - sensitivity.high) * (1 - specificity.high)
+            if not least - area.reach <= area.value <= most + area.reach:
+                yield Finding("auc_impossible", values | {"least": least, "most": most})
+        if low is None or high is None:
+            yield Finding("auc_alone", values)
+            if rival:
+                yield Finding(
+                    "rival_ahead" if rival.value > area.value else "rival_unknown", values | {"rival": rival.value}
+                )
+            return
+        if not low.value - low.reach - area.reach <= area.value <= high.value + high.reach + area.reach:
+            yield Finding("auc_outside", values)
+            return
+        if self.groups:
+            expected, width = _hanley_mcneil(area.value, *self.groups), high.value - low.value
+            if width + low.reach + high.reach < expected / 2:
+                yield Finding("auc_narrow", {"width": width, "expected": expected})
+        if rival:
+            side = "rival_behind" if rival.value < low.value else "rival_close"
+            side = "rival_ahead" if rival.value > area.value else side
+            yield Finding(side, values | {"rival": rival.value}, asks=side != "rival_behind")
+
+    def _size(self) -> Iterator[Finding]:
+        if self.groups and (predictors := self.counts.get("predictors")):
+            patients = sum(self.groups)
+            needed = max(sample_size.criteria(predictors, self.groups[0] / patients))
+            values: dict[str, object] = {"patients": patients, "needed": needed, "predictors": predictors}
+            yield Finding("small" if patients < needed else "enough", values, asks=patients < needed)
+
+
+def read(boxes: Mapping[str, str | None]) -> Abstract:
+    """A box that cannot be read is set aside, and the others are still used."""
+    counts, rates, problems = {}, {}, {}
+    for name in BOXES:
+        if words := (boxes.get(name) or "").strip():
+            try:
+                if name in _COUNTS:
+                    counts[name] = typed.count(words)
+                else:
+                    rates[name] = typed.rate(words)
+            except TableError as error:
+                problems[name] = error.cause
+    if counts.get("events", 0) >= counts.get("patients", math.inf):
+        del counts["events"]
+        problems["events"] = "too_many"
+    if "prevalence" in rates and rates["prevalence"].value in (0, 1):
+        del rates["prevalence"]
+        problems["prevalence"] = "one_group"
+    return Abstract(counts, rates, problems)
