@@ -5,40 +5,54 @@ import streamlit as st
 
 import lib.ui.models_first  # noqa: F401
 from lib.charts import appraise as charts
+from lib.cohorts import patients
 from lib.course.appraisal import ANSWERS, LESSON_OF, OUR_ANSWERS
 from lib.experiments import forest, thresholds, validation
-from lib.measures import reported
+from lib.measures import abstract, reported
+from lib.measures.abstract import Abstract
 from lib.measures.decisions import Clinic
 from lib.ui import cached, controls, lesson, state
 from lib.ui.state import Setting
 
 ITEMS = {item: Setting(item, ANSWERS, "") for item in LESSON_OF}
-FORM = Setting("form", ("counts", "rates"), "counts")
+FORM = Setting("form", ("rates", "counts"), "rates")
 PREVALENCE = Setting("prevalence", range(1, 96), 10)
-BOXES = {
-    "counts": ("found", "missed", "false_alarms", "cleared"),
-    "rates": ("sensitivity", "specificity", "ill", "well"),
+CELLS = ("found", "missed", "false_alarms", "cleared")
+GROUPS = {
+    "study": ("patients", "events", "prevalence", "predictors"),
+    "ranking": ("auc", "comparator", "auc_low", "auc_high"),
+    "calls": ("sensitivity", "specificity", "accuracy", "f1", "ppv", "npv"),
 }
 
 text = lesson.open("appraise")
 typed = state.visit().typed
 
 
-def paper_numbers() -> Clinic:
-    read = reported.from_counts if FORM.value == "counts" else reported.from_rates
-    return Clinic(read(*(typed.get(box) for box in BOXES[FORM.value])), PREVALENCE.value / 100)
+def read_abstract() -> Abstract | None:
+    """Kept in the visit until a box changes, because no shared cache may hold what a visitor typed."""
+    boxes = {box: typed.get(f"paper_{box}", "") for box in abstract.BOXES}
+    if typed.get("paper_boxes") != boxes:
+        typed.update(paper_boxes=boxes, paper_abstract=abstract.read(boxes))
+    return typed["paper_abstract"] if any(boxes.values()) else None
 
 
-def numbers_if_any() -> Clinic | None:
+def read_table() -> Clinic:
+    return Clinic(reported.from_counts(*(typed.get(cell) for cell in CELLS)), PREVALENCE.value / 100)
+
+
+def figures_if_any() -> tuple[Clinic | None, Abstract | None]:
+    if FORM.value == "rates":
+        paper = read_abstract()
+        return Clinic(paper.scores, PREVALENCE.value / 100) if paper and paper.scores else None, paper
     try:
-        return paper_numbers()
+        return read_table(), None
     except reported.TableError:
-        return None
+        return None, None
 
 
 def offer_card() -> None:
     answers = {item: setting.value for item, setting in ITEMS.items()}
-    card = partial(charts.card, text, typed.get("paper", ""), answers, numbers_if_any())
+    card = partial(charts.card, text, typed.get("paper", ""), answers, *figures_if_any())
     lesson.download(text("card.download"), "appraisal.html", card)
 
 
@@ -52,21 +66,55 @@ def questions() -> None:
     offer_card()
 
 
-def numbers() -> None:
-    form = controls.radio(FORM)
-    for column, box in zip([*st.columns(2), *st.columns(2)], BOXES[form], strict=True):
-        limits = {"min_value": 0.0, "format": "%g"} if box in ("sensitivity", "specificity") else {"min_value": 0}
+def show_table(clinic: Clinic, who: str) -> None:
+    st.html(charts.numbers(text, clinic, who))
+    counts = {name.upper(): count for name, count in asdict(clinic.scores).items()}
+    lesson.reproduce("numbers", PREVALENCE=clinic.prevalence, **counts)
+
+
+def from_table() -> None:
+    for column, cell in zip([*st.columns(2), *st.columns(2)], CELLS, strict=True):
         with column:
-            controls.typed(st.number_input, box, text(f"box.{box}"), **limits)
+            controls.typed(st.number_input, cell, text(f"box.{cell}"), min_value=0)
     controls.slider(PREVALENCE, suffix="%")
     try:
-        clinic = paper_numbers()
+        clinic = read_table()
     except reported.TableError as error:
-        st.info(text(f"problem.{error.cause}", **error.values))
+        st.info(text(f"problem.{error.cause}"))
     else:
-        st.html(charts.numbers(text, clinic))
-        counts = {name.upper(): count for name, count in asdict(clinic.scores).items()}
-        lesson.reproduce("numbers", PREVALENCE=clinic.prevalence, **counts)
+        st.markdown(charts.in_your_clinic(text, clinic))
+        show_table(clinic, "paper")
+
+
+def from_abstract() -> None:
+    st.caption(text("abstract.how"))
+    clinic, paper = figures_if_any()
+    for group, boxes in GROUPS.items():
+        with st.container(key=f"boxes_{group}"):
+            for box in boxes:
+                controls.typed(st.text_input, f"paper_{box}", text(f"box.{box}"), "", max_chars=80, autocomplete="off")
+        problems = {box: paper.problems[box] for box in boxes if paper and box in paper.problems}
+        with st.container():
+            for box, cause in problems.items():
+                st.html(charts.problem(text, box, cause))
+    if paper is None:
+        return
+    lesson.heading(text("abstract.adds_up"))
+    st.html(charts.findings(text, paper) + (charts.figures(text, paper) if paper.given else ""))
+    if lacking := [text(f"box.{box}") for box in paper.lacking_for_size]:
+        st.caption(text("abstract.for_size", boxes=text.join(lacking)))
+    if clinic:
+        lesson.heading(text("abstract.clinic"))
+        controls.slider(PREVALENCE, suffix="%")
+        st.markdown(charts.in_your_clinic(text, clinic))
+        if paper.groups:
+            show_table(clinic, "nearest")
+        else:
+            st.caption(text.sentences([text("clinic.assumption"), text("abstract.no_intervals")]))
+
+
+def numbers() -> None:
+    (from_abstract if controls.radio(FORM) == "rates" else from_table)()
     offer_card()
 
 
@@ -77,6 +125,7 @@ def example() -> None:
         "prevalence": cohort.prevalence,
         "train": split.train,
         "predictors": len(cohort.features),
+        "dropped": len(patients.hospital(cached.tables(), "cleveland")) - len(cohort),
         "tested": len(split.test),
         "women": validation.Result(split.test, ours.risks).by_sex["women"].patients.events,
         "away": cached.slow(validation.journey, cached.tables(), seed, "all").found_away,

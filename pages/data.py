@@ -6,14 +6,15 @@ import lib.ui.models_first  # noqa: F401
 from lib import takehome
 from lib.charts import data as charts
 from lib.charts import wording
-from lib.cohorts import files, patients
-from lib.cohorts.columns import HEART_DISEASE, HEART_FAILURE
+from lib.cohorts import files, patients, support
+from lib.cohorts.columns import HEART_DISEASE, HEART_FAILURE, SUPPORT
 from lib.cohorts.tables import to_csv
 from lib.takehome import roster
 from lib.ui import cached, controls, lesson, state
+from lib.ui.glossary import view as glossary_view
 from lib.ui.state import Setting
 
-COHORT = Setting("cohort", files.NAMES, "heart_disease")
+COHORT = Setting("cohort", (*files.NAMES, support.NAME), "heart_disease")
 
 text = lesson.open("data")
 tables = cached.tables()
@@ -26,7 +27,7 @@ def say_if_rounded() -> None:
 
 def cohorts() -> None:
     st.markdown(text("cohorts"))
-    lesson.block(charts.cohorts, tables)
+    lesson.block(charts.cohorts, tables, cached.seriously_ill())
     say_if_rounded()
     everyone = patients.hospital(tables, "cleveland")
     st.markdown(text("dropped.reading", kept=len(cached.cleveland()), total=len(everyone)))
@@ -37,9 +38,11 @@ def columns() -> None:
     side, picture, _ = lesson.stage()
     with side:
         name = controls.radio(COHORT)
-        cohort, dictionary = (
-            (cached.cleveland(), HEART_DISEASE) if name == COHORT.default else (cached.heart_failure(), HEART_FAILURE)
-        )
+        cohort, dictionary = {
+            "heart_disease": (cached.cleveland(), HEART_DISEASE),
+            "heart_failure": (cached.heart_failure(), HEART_FAILURE),
+            support.NAME: (cached.seriously_ill(), SUPPORT),
+        }[name]
         feature = controls.menu(
             Setting("column", cohort.features, cohort.features[0]), partial(wording.name, text), scope=name
         )
@@ -51,22 +54,20 @@ def columns() -> None:
 
 
 def glossary() -> None:
-    st.markdown(text("glossary"))
+    glossary_view()
 
 
 def download() -> None:
     with st.container(horizontal=True):
-        for name in files.NAMES:
-            lesson.download(
-                text("get.table", name=text(f"cohort.{name}")), f"{name}.csv", partial(to_csv, getattr(tables, name))
-            )
+        for name, table in files.by_name(tables, cached.study()).items():
+            lesson.download(text("get.table", name=text(f"cohort.{name}")), f"{name}.csv", partial(to_csv, table))
         lesson.download(text("get.notebook"), "tree_rounds.ipynb", partial(takehome.notebook, text, tables))
     st.markdown(text("get.about"))
     st.markdown(text("get.by_hand"))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         with st.container(width=200):
             seed = controls.number(state.SEED)
-        for name in files.NAMES:
+        for name in COHORT.options:
             label = text("get.roster", name=text(f"cohort.{name}"))
             lesson.download(label, f"{name}_seed_{seed}.csv", partial(roster.as_csv, tables, name, seed))
     say_if_rounded()

@@ -1,7 +1,7 @@
 import streamlit as st
 
 import lib.ui.models_first  # noqa: F401
-from lib.course import questions
+from lib.course import outline, questions
 from lib.ui import asking, lesson, room, state
 
 text = lesson.open("quiz")
@@ -27,8 +27,12 @@ def sit(form: str) -> None:
 
 
 def review(form: str) -> None:
-    marks = {name: questions.marks(name, progress.answers) for name in questions.FORMS}
-    st.markdown(text("compared", **marks) if all(marks.values()) else text(f"result.{form}", marks=marks[form]))
+    [forms] = [pair for pair in outline.QUIZZES.values() if form in pair]
+    first, second = (questions.marks(name, progress.answers) for name in forms)
+    if first and second:
+        st.markdown(text("compared", before=first, after=second))
+    else:
+        st.markdown(text("result.before" if first else "result.after", marks=first or second))
     for asked in questions.select(form):
         question = questions.as_answered(asked, progress.answers) or asked
         option = progress.answers[question.name]
@@ -54,13 +58,21 @@ def after() -> None:
     take("after")
 
 
+def papers_before() -> None:
+    take("papers_before")
+
+
+def papers_after() -> None:
+    take("papers_after")
+
+
 def start_again() -> None:
     state.touch()
     progress.chosen.clear()
     progress.answers.clear()
 
 
-lesson.tabs(before, after)
+lesson.tabs(before, after, papers_before, papers_after)
 with st.popover(text("erase.title"), type="tertiary"):
     st.button(text("erase.confirm"), on_click=start_again)
 st.caption(text.sentences([text("caveat"), text("not_advice")]))

@@ -11,7 +11,7 @@ from lib.rooms.store import tidy
 from lib.ui import address, cached, controls, facilitator, lesson, room, state
 from lib.ui.state import Setting
 
-LENGTH = Setting("minutes", list(runsheets.SHEETS), 60)
+LENGTH: Setting[int | str] = Setting("minutes", [*runsheets.SHEETS, runsheets.CLUB], 60)
 
 text = lesson.open("workshop")
 visit = state.visit()
@@ -33,6 +33,7 @@ def seated(seed: int) -> None:
     st.markdown(text("seat.joined", code=visit.progress.room))
     lesson.link("quiz", text("seat.quiz"), tab="before")
     lesson.link("tree", text("seat.lessons"))
+    lesson.link("quiz", text("seat.club"), tab="papers_before")
     with st.expander(text("seat.split")):
         ticket = instability.ticket(cached.cleveland(), seed)
         st.markdown(text("seat.dealt", ticket=ticket, root=wording.name(text, ticket.root_feature)))
@@ -59,12 +60,18 @@ def lead() -> None:
 
 
 def choose_sheet() -> list[runsheets.Step]:
-    return runsheets.sheet(controls.radio(LENGTH, lambda minutes: text("plan.minutes", minutes=minutes)))
+    def label(length: int | str) -> str:
+        return text(
+            "plan.club" if length == runsheets.CLUB else "plan.minutes", minutes=runsheets.sheet(length)[-1].end
+        )
+
+    return runsheets.sheet(controls.radio(LENGTH, label))
 
 
 def plan() -> None:
     steps = choose_sheet()
-    facts = runsheets.facts(cached.tables(), cached.slow)
+    is_club = LENGTH.value == runsheets.CLUB
+    facts = runsheets.club_facts(cached.slow) if is_club else runsheets.facts(cached.tables(), cached.slow)
     st.markdown(text("plan.rhythm"))
     for step in steps:
         with st.container(gap="xsmall"):

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import settings
 
 from lib.charts.plot import Plot
-from lib.cohorts import files, patients, splitting
-from lib.experiments import models
+from lib.cohorts import files, patients, splitting, support
+from lib.experiments import boosting, models, prognosis
 from lib.ui import cached
 from lib.ui.shared_results import SharedResults
 from tests.charts.reading import outside, unseen
-from tests.support import SMALLER
+from tests.support import FEWER_ROUNDS, SMALLER
 
 pytest_plugins = ["tests.independent"]
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
@@ -34,8 +34,11 @@ TOGETHER = {
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        # These two have servers, or forests, of their own.
-        alone = item.path.stem in ("test_workshop", "test_verdicts") or item.path.parent.name not in TOGETHER
+        # These have servers, or forests, of their own.
+        alone = (
+            item.path.stem in ("test_workshop", "test_verdicts", "test_paper_verdicts")
+            or item.path.parent.name not in TOGETHER
+        )
         item.add_marker(pytest.mark.xdist_group(item.path.stem if alone else TOGETHER[item.path.parent.name]))
 
 
@@ -91,6 +94,33 @@ def split(cohort):
 
 
 @pytest.fixture(scope="session")
+def study():
+    return files.bundled_support()
+
+
+@pytest.fixture(scope="session")
+def seriously_ill(study):
+    return support.cohort(study)
+
+
+@pytest.fixture(scope="session")
+def first_week(study):
+    return support.cohort(study, support.ONE_WEEK)
+
+
+@pytest.fixture
+def small_study(monkeypatch, study, small_forests):
+    """A third of SUPPORT, and shorter searches, which also bring out the rarer verdicts."""
+    third = support.Support("a third", study.table[::3].reset_index(drop=True))
+    monkeypatch.setattr(files, "bundled_support", lambda: third)
+    monkeypatch.setattr("lib.experiments.paper.TRIES", 2)
+    monkeypatch.setattr("lib.experiments.paper._ROUNDS", 10)
+    monkeypatch.setattr("lib.experiments.explanations.DRAWS", range(1, 3))
+    monkeypatch.setattr(boosting, "STEPS", boosting.STEPS[:-2])
+    monkeypatch.setattr("lib.charts.boosting.STEPS", boosting.STEPS)
+
+
+@pytest.fixture(scope="session")
 def small_results():
     return SharedResults(size=2048), lru_cache(maxsize=512)(models.five_fold.__wrapped__)
 
@@ -101,6 +131,8 @@ def small_forests(monkeypatch, small_results):
     results, five_fold = small_results
     monkeypatch.setattr(models.fit_forest, "__defaults__", (SMALLER[models.TREES], "sqrt"))
     monkeypatch.setattr(models, "FEWER_TREES", SMALLER[models.FEWER_TREES])
+    monkeypatch.setattr(boosting, "FOREST_TREES", SMALLER[boosting.FOREST_TREES])
+    monkeypatch.setattr(prognosis, "ROUNDS", FEWER_ROUNDS[prognosis.ROUNDS])
     monkeypatch.setattr(cached, "RESULTS", results)
     for module in ("forest", "thresholds", "validation"):
         monkeypatch.setattr(f"lib.experiments.{module}.five_fold", five_fold)

@@ -49,3 +49,21 @@ def tested(halves, woods, names):
 def failure():
     table = pd.read_csv(ROOT / "data" / "heart_failure.csv")
     return table.assign(ill=table["DEATH_EVENT"] == 1)
+
+
+@pytest.fixture(scope="session")
+def wards():
+    """SUPPORT. `ill` is death within two months, and `week` death by day 7."""
+    table = pd.read_csv(ROOT / "data" / "support.csv")
+    dead = table["death"] == 1
+    return table.assign(ill=dead & (table["d_time"] < 60), week=dead & (table["d_time"] <= 7)).set_axis(table.index + 1)
+
+
+@pytest.fixture(scope="session")
+def ward_findings(wards):
+    return pd.get_dummies(wards.iloc[:, :20], columns=["dzgroup", "cancer"], drop_first=True).astype(float)
+
+
+@pytest.fixture(scope="session")
+def ward_halves(wards):
+    return train_test_split(wards, test_size=0.3, stratify=wards["ill"], random_state=42)

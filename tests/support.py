@@ -11,7 +11,9 @@ from lib.ui import cached
 
 ROOT = Path(__file__).parent.parent
 # The trees in each of the app's forests, and in its stand-in under the fixture `small_forests`.
-SMALLER = {300: 15, 100: 9}
+SMALLER = {500: 5, 300: 15, 100: 9}
+# The same for boosting's rounds.
+FEWER_ROUNDS = {200: 20}
 MISPRINT = re.compile(
     r"\{[a-z_]+[.:\[}]|\b(nan|NaN|inf|None)\b(?! of)|Proportion\(|np\."  # Python showing through
     r"|(?<![\w.])-0(\.0+)?(?![.\d])"  # a negative zero

@@ -12,10 +12,11 @@ from lib.measures.scores import share
 from lib.text import Text
 
 
-def cohorts(text: Text, tables: Tables) -> str:
-    groups = {text(f"site.{site}"): hospital(tables, site) for site in SITE_ROWS} | {
-        text("faisalabad"): heart_failure(tables)
-    }
+def cohorts(text: Text, tables: Tables, seriously_ill: Cohort | None = None) -> str:
+    groups = {text(f"site.{site}"): hospital(tables, site) for site in SITE_ROWS}
+    groups[text("faisalabad")] = heart_failure(tables)
+    if seriously_ill:
+        groups[text("cohort.support")] = seriously_ill
     rows = (
         [name, len(group), f"{group.events} ({group.prevalence:.0%})", int((group.column("sex") == 0).sum())]
         for name, group in groups.items()
@@ -42,6 +43,7 @@ def dictionary(text: Text, columns: tuple[Column, ...]) -> str:
 
 
 def distribution(text: Text, cohort: Cohort, feature: str) -> Figure:
+    cohort = cohort.take(~np.isnan(cohort.column(feature)))
     values, column = cohort.column(feature), cohort.about(feature)
     if column.codes:
         rows = [

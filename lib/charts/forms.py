@@ -8,7 +8,7 @@ import numpy as np
 from lib.charts import palette, wording
 from lib.charts.plot import Axis, Figure, Plot, jitter, outcome_key, percent_axis, row_axis
 from lib.measures.calibration import Calibration
-from lib.measures.scores import Proportion
+from lib.measures.scores import Estimate, Proportion
 from lib.text import Text
 
 
@@ -39,11 +39,18 @@ def _finish(plot: Plot, text: Text, rows: Sequence[Row], caption: str) -> Figure
     return plot.figure(text, caption, ["", plot.x.title], ([row.label, row.shown] for row in rows))
 
 
-def intervals(text: Text, rows: Sequence[Row], axis: Axis, caption: str) -> Figure:
+def estimate_row(text: Text, label: str, estimate: Estimate, colour: str, style: str) -> Row:
+    return Row(label, estimate.value, wording.estimate(text, estimate, style), colour, (estimate.low, estimate.high))
+
+
+def intervals(text: Text, rows: Sequence[Row], axis: Axis, caption: str, reference: float | None = None) -> Figure:
     """A forest plot. Labels sit above their lines, so that a phone's whole width is left for the scale."""
     axis = axis.covering(end for row in rows for end in (row.value, *(row.span or ())) if end is not None)
     plot = Plot(axis, Axis(len(rows) - 0.6, -0.7), height=60 + 54 * len(rows))
     plot.add("rule", {"color": palette.GREY, "opacity": 0.35}, x=axis.low, x2=axis.high, y=range(len(rows)))
+    if reference is not None:
+        lines = np.arange(len(rows))
+        plot.add("rule", {"color": palette.INK, "strokeWidth": 1}, x=reference, y=lines - 0.12, y2=lines + 0.4)
     _whiskers(plot, rows)
     dots = [(row.value, index, row.colour) for index, row in enumerate(rows) if row.value is not None]
     if dots:

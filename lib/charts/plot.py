@@ -204,6 +204,8 @@ class Plot:
             "div", markup.tag("p", *legend, css="tr-key"), markup.tag("p", caption), numbers, css="tr-caption"
         )
         spec = {"height": self.height, "layer": self.layers, "datasets": self.datasets, "config": CONFIG}
+        # Streamlit would put a large chart on a canvas, where `currentColor` does not follow the theme.
+        spec["usermeta"] = {"embedOptions": {"renderer": "svg"}}
         return Figure(spec, caption, below, table, tuple(key))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from lib.cohorts.columns import YES_NO, Column, describe
 from lib.experiments.rules import Question
-from lib.measures.scores import Proportion
+from lib.measures.scores import Estimate, Proportion
 from lib.text import Text
 
 
@@ -74,6 +74,11 @@ def asked(text: Text, question: Question) -> str:
 
 def percent_range(text: Text, low: float, high: float) -> str:
     return text("range", low=f"{low:.0%}", high=f"{high:.0%}")
+
+
+def estimate(text: Text, value: Estimate, style: str) -> str:
+    middle, low, high = (format(each, style.replace(".", "z.")) for each in (value.value, value.low, value.high))
+    return text("estimate", value=middle, interval=text("range", low=low, high=high))
 
 
 def with_interval(text: Text, share: Proportion) -> str:

@@ -42,22 +42,22 @@ def tally(text: Text, room: Room, question: Question) -> Markup:
     return tag("div", tag("p", tag("b", words(f"{question.name}.ask"))), counts, why, css="tr-projector")
 
 
-def before_and_after(text: Text, room: Room) -> Markup:
-    quiz = text.of("quiz")
-    right = {(each.kind, each.topic): room.right(each.name) for each in questions.select(*questions.FORMS)}
+def before_and_after(text: Text, room: Room, forms: tuple[str, str] = questions.FORMS) -> Markup:
+    quiz, topics = text.of("quiz"), [each.topic for each in questions.select(forms[0])]
+    right = {(each.kind, each.topic): room.right(each.name) for each in questions.select(*forms)}
     rows = (
         [
             quiz(f"topic.{topic}"),
-            _share(right["before", topic], palette.GREY),
-            _share(right["after", topic], palette.TREE),
+            _share(right[forms[0], topic], palette.GREY),
+            _share(right[forms[1], topic], palette.TREE),
         ]
-        for topic in questions.TOPICS
+        for topic in topics
     )
     summary = text("lead.unpaired")
-    if paired := room.paired_marks():
+    if paired := room.paired_marks(forms):
         people, before, after = paired
-        summary = text("lead.paired", people=people, total=len(questions.TOPICS), before=before, after=after)
-    counts = table([text("lead.right"), quiz("tab.before"), quiz("tab.after")], rows)
+        summary = text("lead.paired", people=people, total=len(topics), before=before, after=after)
+    counts = table([text("lead.right"), *(quiz(f"tab.{form}") for form in forms)], rows)
     return tag("div", tag("p", tag("b", summary)), counts, css="tr-projector tr-pair")
 
 

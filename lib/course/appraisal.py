@@ -1,4 +1,4 @@
-"""Ten questions for any paper. Each is worded so that "yes" reassures."""
+"""Questions for any paper. Each is worded so that "yes" reassures."""
 
 from typing import NamedTuple
 
@@ -12,8 +12,11 @@ class _Item(NamedTuple):
 
 _ITEMS = {
     "cohort": _Item("validation", ours="no"),
+    "outcome": _Item("leakage", ours="unclear"),
+    "missing": _Item("imbalance", ours="yes"),
     "moment": _Item("leakage", ours="yes"),
     "separation": _Item("leakage", ours="yes"),
+    "rebalancing": _Item("imbalance", ours="yes"),
     "events": _Item("overfitting", ours="no"),
     "elsewhere": _Item("validation", ours="no"),
     "calibration": _Item("thresholds", ours="unclear"),

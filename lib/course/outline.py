@@ -14,6 +14,10 @@ LESSONS = (
     "thresholds",
     "validation",
     "appraise",
+    "boosting",
+    "explanations",
+    "imbalance",
+    "paper",
 )
 MINUTES_A_LESSON = 10
 
@@ -25,7 +29,9 @@ def _lessons_in(part: str) -> tuple[str, ...]:
 
 
 PARTS = {lesson.part: _lessons_in(lesson.part) for lesson in DECLARED.values()}
-PARTS["more"] = ("quiz", "own_data", "workshop", "data")
+# The forms of the quiz that goes with each part of the course.
+QUIZZES = {"trees": ("before", "after"), "papers": ("papers_before", "papers_after")}
+PARTS["more"] = ("glossary", "quiz", "own_data", "workshop", "data")
 OPENING = ("home", "story")
 PAGES = (*OPENING, *LESSONS, *PARTS["more"])
 

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 
 from lib.course.lesson import Question
-from lib.course.outline import DECLARED
+from lib.course.outline import DECLARED, QUIZZES
 from lib.measures.scores import Proportion
 
-FORMS = ("before", "after")
-_KINDS = ("prediction", "check", "judge", *FORMS)
+FORMS = QUIZZES["trees"]
+EVERY_FORM = tuple(form for forms in QUIZZES.values() for form in forms)
+_KINDS = ("prediction", "check", "judge", *EVERY_FORM)
 
 # By kind and then by lesson, which is the order of a room's export. Replaced questions are here too.
 QUESTIONS = {

@@ -5,10 +5,25 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
-from lib.cohorts import patients, splitting
+from lib.cohorts import files, patients, splitting, support
 from lib.cohorts.patients import DEFAULT_SEED
 from lib.cohorts.tables import Tables
-from lib.experiments import cuts, forest, importance, instability, leak_lab, leakage, overfitting, tree, validation
+from lib.experiments import (
+    boosting,
+    cuts,
+    explanations,
+    forest,
+    imbalance,
+    importance,
+    instability,
+    leak_lab,
+    leakage,
+    overfitting,
+    paper,
+    prognosis,
+    tree,
+    validation,
+)
 from lib.experiments.models import TREES
 from lib.measures.decisions import Clinic
 
@@ -32,6 +47,13 @@ STEPS: dict[str, tuple[str, dict[str, object]]] = {
     "travel": ("validation", {"reveal": 1, "predictors": "all"}),
     "verdict": ("appraise", {"tab": "example"}),
     "after": ("quiz", {"tab": "after"}),
+    "papers_before": ("quiz", {"tab": "papers_before"}),
+    "newer": ("boosting", {"tab": "contest"}),
+    "shap": ("explanations", {"tab": "doubt"}),
+    "smote": ("imbalance", {"tab": "balance"}),
+    "shortcuts": ("paper", {"tab": "write"}),
+    "own_paper": ("appraise", {"tab": "numbers"}),
+    "papers_after": ("quiz", {"tab": "papers_after"}),
 }
 # Minutes for each step.
 SHEETS = {
@@ -67,6 +89,17 @@ SHEETS = {
         "after": 6,
     },
 }
+CLUB = "club"
+_JOURNAL_CLUB = {
+    "gather": 3,
+    "papers_before": 4,
+    "newer": 7,
+    "shap": 8,
+    "smote": 9,
+    "shortcuts": 10,
+    "own_paper": 15,
+    "papers_after": 4,
+}
 
 
 @dataclass(frozen=True)
@@ -84,8 +117,9 @@ class Step:
         return {**STEPS[self.name][1], "seed": DEFAULT_SEED}
 
 
-def sheet(length: int) -> list[Step]:
-    minutes = SHEETS[length]
+def sheet(length: int | str) -> list[Step]:
+    """`length` is one of `SHEETS`, or `CLUB`."""
+    minutes = _JOURNAL_CLUB if length == CLUB else SHEETS[int(length)]
     return [
         Step(name, end - minutes[name], end) for name, end in zip(minutes, accumulate(minutes.values()), strict=True)
     ]
@@ -112,4 +146,16 @@ def facts(tables: Tables, fetch: Callable[..., Any]) -> dict[str, Any]:
         "lab": fetch(leak_lab.selection, tables, seed),
         "people": Clinic(panel.test, RARE / 100).people,
         "journey": fetch(validation.journey, tables, seed, "all"),
+    }
+
+
+def club_facts(fetch: Callable[..., Any]) -> dict[str, Any]:
+    """The same for the journal club, apart so that neither sheet waits for the other's models."""
+    study, seed = files.bundled_support(), DEFAULT_SEED
+    cohort = support.cohort(study)
+    return {
+        "areas": {model: fetch(boosting.entrant, cohort, seed, model, "all").auc for model in prognosis.MODELS},
+        "shuffled": fetch(explanations.small_study, cohort, seed, 1, True).tested.auc,
+        "balanced": fetch(imbalance.comparison, support.cohort(study, support.ONE_WEEK), seed).models,
+        "cheat": fetch(paper.write, study, seed, ("balance",)),
     }

@@ -48,7 +48,7 @@ class Explanation:
     @cached_property
     def by_risk(self) -> list[int]:
         """The patients' positions, lowest risk first."""
-        return np.argsort(self.values.sum(axis=1)).tolist()
+        return np.argsort(self.values.sum(axis=1).round(9), kind="stable").tolist()
 
     def rank(self, feature: str) -> int:
         return list(self.importance).index(feature) + 1

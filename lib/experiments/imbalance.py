@@ -14,7 +14,7 @@ from lib.cohorts.support import Support
 from lib.experiments import prognosis
 from lib.experiments.prognosis import Risks
 from lib.measures.decisions import net_benefit, treat_all
-from lib.measures.discrimination import auc_lead, precision_recall, roc
+from lib.measures.discrimination import auc_lead, corners, precision_recall
 from lib.measures.printing import as_printed, compare
 from lib.measures.scores import Estimate, Proportion, Scores, difference, score, share
 
@@ -99,9 +99,8 @@ class Comparison:
 
     @cached_property
     def curve(self) -> tuple[np.ndarray, np.ndarray]:
-        """The uncorrected model's ROC curve, without the point at which nobody is called positive."""
-        false_alarms, sensitivity = roc(self.models["none"].outcomes, self.models["none"].risks)
-        return false_alarms[1:], sensitivity[1:]
+        """The uncorrected model's ROC curve."""
+        return corners(self.models["none"].outcomes, self.models["none"].risks)
 
     def precision(self, prevalence: int) -> tuple[np.ndarray, float]:
         return precision_recall(*self.curve, prevalence / 100)

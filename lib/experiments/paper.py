@@ -58,10 +58,12 @@ class Paper:
 
     @property
     def regime(self) -> str:
-        side = self.inflation.against(0, ".2f")
+        side, leaks = self.inflation.against(0, ".2f"), set(self.shortcuts) - {"handicap"}
         if side > 0:
-            return "inflated" if self.shortcuts else "lucky"
-        return "holds" if side == 0 else "modest"
+            return "inflated" if leaks else "lucky"
+        if side < 0:
+            return "modest"
+        return "hidden" if leaks else "holds"
 
     @property
     def boast(self) -> str:

@@ -12,7 +12,8 @@ from lib.measures.scores import Scores, Z
 from lib.measures.typed import Rounded
 
 _COUNTS = ("patients", "events", "predictors")
-_AREAS = ("auc", "auc_low", "auc_high", "comparator")
+_LIMITS = ("auc_low", "auc_high")
+_AREAS = ("auc", *_LIMITS, "comparator")
 BOXES = (*_COUNTS, *FIGURES, *_AREAS)
 # If leaving out one figure would do, it is the first of these that is questioned.
 _SUSPECTS = ("accuracy", "f1", "ppv", "npv", "sensitivity", "specificity")
@@ -138,7 +139,7 @@ class Abstract:
 
     def _accuracy(self) -> Iterator[Finding]:
         prevalence, accuracy = self.known("prevalence"), self.known("accuracy")
-        if prevalence is not None and accuracy is not None:
+        if prevalence is not None and accuracy is not None and self.fit != "clash":
             yield Finding("guess", {"accuracy": accuracy, "guess": max(prevalence, 1 - prevalence)}, asks=False)
 
     def _auc(self) -> Iterator[Finding]:
@@ -148,30 +149,31 @@ class Abstract:
         values: dict[str, object] = {"auc": area.value}
         if area.value >= _SUSPICIOUS_AUC:
             yield Finding("auc_high", values)
+        elif area.value < 0.5:
+            yield Finding("auc_poor", values)
         sensitivity, specificity = self.worked_out.get("sensitivity"), self.worked_out.get("specificity")
         if sensitivity and specificity:
             # A ROC curve never falls, so one point on it bounds its area.
             least, most = sensitivity.low * specificity.low, 1 - (1 - sensitivity.high) * (1 - specificity.high)
             if not least - area.reach <= area.value <= most + area.reach:
                 yield Finding("auc_impossible", values | {"least": least, "most": most})
-        if low is None or high is None:
-            yield Finding("auc_alone", values)
-            if rival:
-                yield Finding(
-                    "rival_ahead" if rival.value > area.value else "rival_unknown", values | {"rival": rival.value}
-                )
-            return
-        if not low.value - low.reach - area.reach <= area.value <= high.value + high.reach + area.reach:
-            yield Finding("auc_outside", values)
-            return
-        if self.groups:
-            expected, width = _hanley_mcneil(area.value, *self.groups), high.value - low.value
-            if width + low.reach + high.reach < expected / 2:
-                yield Finding("auc_narrow", {"width": width, "expected": expected})
+        doubt = self._interval_doubt(area, low, high)
+        if doubt:
+            yield doubt
         if rival:
-            side = "rival_behind" if rival.value < low.value else "rival_close"
+            side = "rival_unknown" if doubt or not low else "rival_behind" if rival.value < low.value else "rival_close"
             side = "rival_ahead" if rival.value > area.value else side
             yield Finding(side, values | {"rival": rival.value}, asks=side != "rival_behind")
+
+    def _interval_doubt(self, area: Rounded, low: Rounded | None, high: Rounded | None) -> Finding | None:
+        if low is None or high is None:
+            return Finding("auc_alone", {"auc": area.value})
+        if not low.value - low.reach - area.reach <= area.value <= high.value + high.reach + area.reach:
+            return Finding("auc_outside", {"auc": area.value})
+        expected, width = _hanley_mcneil(area.value, *self.groups) if self.groups else 0, high.value - low.value
+        if width + low.reach + high.reach < expected / 2:
+            return Finding("auc_narrow", {"width": width, "expected": expected})
+        return None
 
     def _size(self) -> Iterator[Finding]:
         if self.groups and (predictors := self.counts.get("predictors")):
@@ -191,8 +193,12 @@ def read(boxes: Mapping[str, str | None]) -> Abstract:
                     counts[name] = typed.count(words)
                 else:
                     rates[name] = typed.rate(words)
+                if name == "auc":
+                    rates.update(zip(_LIMITS, typed.limits(words), strict=False))
             except TableError as error:
                 problems[name] = error.cause
+    if rates.keys() >= set(_LIMITS):
+        rates.update(zip(_LIMITS, sorted((rates[name] for name in _LIMITS), key=lambda each: each.value), strict=True))
     if counts.get("events", 0) >= counts.get("patients", math.inf):
         del counts["events"]
         problems["events"] = "too_many"

@@ -48,8 +48,15 @@ def roc(outcomes: np.ndarray, risks: np.ndarray) -> tuple[np.ndarray, np.ndarray
     return false_alarms, sensitivity
 
 
+def corners(outcomes: np.ndarray, risks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The ROC curve wherever sensitivity rises, which is all that average precision counts, and at its end."""
+    false_alarms, sensitivity, _ = metrics.roc_curve(outcomes, risks, drop_intermediate=False)
+    kept = np.append(np.diff(sensitivity[:-1], prepend=0) > 0, True)
+    return false_alarms[kept], sensitivity[kept]
+
+
 def precision_recall(false_alarms: np.ndarray, sensitivity: np.ndarray, prevalence: float) -> tuple[np.ndarray, float]:
-    """The PPV at each point of a ROC curve, and the average precision. Each point must call someone positive."""
+    """The PPV at each of a ROC curve's `corners`, and the average precision."""
     found = prevalence * sensitivity
     precision = found / (found + (1 - prevalence) * false_alarms)
     return precision, float(np.diff(sensitivity, prepend=0) @ precision)

@@ -43,9 +43,9 @@ class Room:
     def finished(self, form: str) -> int:
         return sum(questions.marks(form, person.answers) is not None for person in self.participants)
 
-    def paired_marks(self) -> tuple[int, float, float] | None:
+    def paired_marks(self, forms: tuple[str, str] = FORMS) -> tuple[int, float, float] | None:
         """How many took both forms, and their mean marks before and after. Others would bias the comparison."""
-        marks = [[questions.marks(form, person.answers) for form in FORMS] for person in self.participants]
+        marks = [[questions.marks(form, person.answers) for form in forms] for person in self.participants]
         pairs = [(before.count, after.count) for before, after in marks if before and after]
         if not pairs:
             return None

@@ -10,7 +10,7 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from lib.cohorts.files import NAMES
+from lib.cohorts import files
 from lib.cohorts.tables import Tables, to_csv
 from lib.course.outline import DECLARED, LESSONS
 from lib.text import Text
@@ -99,11 +99,12 @@ def notebook(text: Text, tables: Tables) -> str:
         text.of("home")("standing"),
         text("not_advice"),
     ]
-    embedded = "".join(f"\n{name.upper()} = {to_csv(getattr(tables, name))!r}" for name in NAMES)
+    named = files.by_name(tables, files.bundled_support())
+    embedded = "".join(f"\n{name.upper()} = {to_csv(table)!r}" for name, table in named.items())
     cells = [cell("markdown", "\n\n".join([f"# {text('app')}", *notes])), cell("code", f"import io\n{embedded}")]
     for lesson in LESSONS:
         words, code = text.of(lesson), script(lesson)
-        for name in NAMES:
+        for name in named:
             code = code.replace(f'"{name}.csv"', f"io.StringIO({name.upper()})")
         cells += [
             cell("markdown", f"## {words('title')}\n\n{words('scene')}"),

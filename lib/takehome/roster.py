@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from lib.cohorts import patients, splitting
+from lib.cohorts import files, patients, splitting, support
 from lib.cohorts.patients import Cohort, Split
 from lib.cohorts.tables import Tables, to_csv
 from lib.experiments.validation import AWAY
@@ -21,6 +21,10 @@ def _places(tables: Tables, name: str, seed: int) -> dict[str, dict[int, str]]:
     """Each added column, by patient number."""
     if name == "heart_failure":
         return {"fold": _folds(patients.heart_failure(tables), seed)}
+    if name == support.NAME:
+        months, week = (support.cohort(files.bundled_support(), day) for day in (support.TWO_MONTHS, support.ONE_WEEK))
+        split = _sides(splitting.split(months, seed), "train", "test")
+        return {"split": split, "fold": _folds(months, seed), "fold_day_7": _folds(week, seed)}
     home, repair = patients.cleveland(tables), dict[int, str]()
     for site in AWAY:
         repair |= _sides(splitting.halves(patients.hospital(tables, site), seed), "correct", "score")
@@ -30,7 +34,7 @@ def _places(tables: Tables, name: str, seed: int) -> dict[str, dict[int, str]]:
 
 def as_csv(tables: Tables, name: str, seed: int) -> str:
     """A cell is empty for a patient who takes no part in that split."""
-    table = getattr(tables, name)
+    table = files.by_name(tables, files.bundled_support())[name]
     numbers = pd.Series(table.index + 1, name="patient")
     places = (numbers.map(place).rename(column) for column, place in _places(tables, name, seed).items())
     return to_csv(pd.concat([numbers, *places, table], axis=1))

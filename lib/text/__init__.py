@@ -48,7 +48,8 @@ def _lent(language: str) -> dict[str, dict[str, str]]:
 @cache
 def _visible(language: str, page: str) -> dict[str, str]:
     visible: dict[str, str] = {}
-    for file in (*SHARED, page):
+    # `shares` names a file of words that several pages have in common.
+    for file in (*SHARED, *entries("en", page).get("shares", "").split(), page):
         visible |= entries(language, file) | _lent(language).get(file, {})
     return visible
 

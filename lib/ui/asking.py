@@ -77,7 +77,9 @@ def prediction(lesson: str) -> None:
     [question] = questions.select("prediction", lesson=lesson)
     with st.container(gap="xsmall"):
         if ask(question, label=text("predict", question=text(f"{question.name}.ask")), horizontal=True):
-            st.caption(text("noted"))
+            # A lesson whose answer is not on its first tab says where it is.
+            own = state.visit().text
+            st.caption(own("noted") if "noted" in own else text("noted"))
         elif is_waiting():
             st.button(text("skip"), type="tertiary", key="skip", on_click=_GUESS.set, args=("skip",))
 

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from lib.cohorts import files, patients
+from lib.cohorts import files, patients, support
 from lib.cohorts.tables import DataError, Tables
 from lib.ui import config, state
 from lib.ui.shared_results import SharedResults
@@ -47,6 +47,14 @@ def cleveland() -> patients.Cohort:
 
 def heart_failure() -> patients.Cohort:
     return patients.heart_failure(tables())
+
+
+def study() -> support.Support:
+    return files.bundled_support()
+
+
+def seriously_ill(last_day: int = support.TWO_MONTHS) -> patients.Cohort:
+    return support.cohort(study(), last_day)
 
 
 def split(seed: int | None = None) -> patients.Split:

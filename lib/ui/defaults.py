@@ -1,5 +1,6 @@
 """The slow results that the lessons open on. Importing this imports every experiment, and so scikit-learn."""
 
+from collections.abc import Iterator
 from importlib import import_module
 from itertools import chain, zip_longest
 from pkgutil import iter_modules
@@ -7,7 +8,7 @@ from pkgutil import iter_modules
 from lib import experiments
 from lib.cohorts.patients import DEFAULT_SEED
 from lib.course.lesson import Opening, Work
-from lib.course.outline import DECLARED
+from lib.course.outline import DECLARED, PARTS
 from lib.story import facts
 from lib.ui import cached
 
@@ -15,16 +16,25 @@ for _module in iter_modules(experiments.__path__, f"{experiments.__name__}."):
     import_module(_module.name)
 
 
-def jobs() -> list[Work]:
-    """The story's, and then every lesson's first result before any lesson's second: the order that a reader meets."""
+def _in_reading_order() -> Iterator[Work]:
+    """The story's, and then a part at a time: every lesson's first result before any lesson's second.
+
+    Lazy, so that a later part's data are not even read until the earlier part is ready.
+    """
     opening = Opening(cached.tables(), cached.cleveland(), cached.split(DEFAULT_SEED), DEFAULT_SEED)
-    by_turn = zip_longest(*(lesson.slow_defaults(opening) for lesson in DECLARED.values()))
-    return list(dict.fromkeys([*facts.slow_work(opening.tables).values(), *filter(None, chain.from_iterable(by_turn))]))
+    yield from facts.slow_work(opening.tables).values()
+    for pages in PARTS.values():
+        by_turn = zip_longest(*(DECLARED[page].slow_defaults(opening) for page in pages if page in DECLARED))
+        yield from filter(None, chain.from_iterable(by_turn))
+
+
+def jobs() -> list[Work]:
+    return list(dict.fromkeys(_in_reading_order()))
 
 
 def prepare() -> None:
     """One at a time, so that a visitor's request waits behind one of these at most."""
-    for function, arguments in jobs():
+    for function, arguments in _in_reading_order():
         try:
             job = cached.RESULTS.claim(function, arguments, cached.WORKER)
         except RuntimeError:

@@ -22,7 +22,8 @@ ASKED = [
     each.name for page in outline.LESSONS for each in questions.select("prediction", "check", "judge", lesson=page)
 ]
 _REPLACED = [name for name, each in QUESTIONS.items() if each.replaced_by in ASKED]
-SHOW = Setting("show", (*ASKED, "splits", "quiz", *_REPLACED), ASKED[0])
+_QUIZZES = {"quiz": outline.QUIZZES["trees"], "papers_quiz": outline.QUIZZES["papers"]}
+SHOW = Setting("show", (*ASKED, "splits", *_QUIZZES, *_REPLACED), ASKED[0])
 
 
 def _act(action: Callable[..., None], *arguments: str) -> None:
@@ -64,10 +65,11 @@ def _results(item: str) -> None:
     lesson.heading(text("lead.joined", count=len(live.participants)))
     if item in QUESTIONS:
         st.html(charts.tally(text, live, QUESTIONS[item]))
-    elif item == "quiz":
-        st.markdown(text("lead.finished", before=live.finished("before"), after=live.finished("after")))
+    elif item in _QUIZZES:
+        before, after = map(live.finished, _QUIZZES[item])
+        st.markdown(text("lead.finished", before=before, after=after))
         if item in live.revealed:
-            st.html(charts.before_and_after(text, live))
+            st.html(charts.before_and_after(text, live, _QUIZZES[item]))
     elif item in live.revealed and live.participants:
         _splits(live)
     else:

@@ -174,5 +174,8 @@ def close(**settings: object) -> None:
     heading(text("check"))
     asking.checks(text.page)
     st.markdown(f"## {text('take_away')}\n{text('takeaways')}\n\n{text('names')}", anchors=False)
-    if following := outline.after(text.page):
+    part = outline.DECLARED[text.page].part
+    if text.page == outline.PARTS[part][-1]:
+        link("quiz", text("closing_quiz"), tab=outline.QUIZZES[part][1])
+    if following := outline.after(text.page, outline.LESSONS):
         link(following, text("next", title=text(f"page.{following}")))

@@ -1,10 +1,14 @@
 import re
+from itertools import product
 
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks.server import serve
-from lib.text import Text
+from lib.charts import appraise
+from lib.measures import abstract
+from lib.measures.decisions import Clinic
+from lib.text import LANGUAGES, Text
 from tests.browser.driving import CHART, MAIN, choose, download, settle, tap
 
 
@@ -104,28 +108,33 @@ def test_progress_survives_a_reload_and_is_not_shared_by_a_link(browse, server):
     expect(page.locator(MAIN)).to_contain_text("checks answered: 1/2")
 
 
+def sheets(page, paper):
+    margins = dict.fromkeys(("top", "bottom", "left", "right"), "1cm")
+    return len(re.findall(rb"/Type /Page\b", page.pdf(format=paper, margin=margins)))
+
+
 def test_the_appraisal_card_is_one_page_and_keeps_text_as_text(browse, server):
     page = browse(f"{server.url}/appraise?moment=yes&events=no")
     page.get_by_role("textbox").fill("<script>alert(1)</script>")
     page.keyboard.press("Enter")
     tap(settle(page), "Its numbers")
-    for index, count in enumerate(("32", "10", "5", "43")):
-        page.get_by_role("spinbutton").nth(index).fill(count)
+    for box, figure in {"Sensitivity (recall)": "0.632", "Specificity": "81"}.items():
+        page.get_by_role("textbox", name=box).fill(figure)
         page.keyboard.press("Enter")
         settle(page)
     page.set_content(download(page, "Download a one-page summary"))
     body = page.locator("body").inner_text()
-    assert all(words in body for words in ("<script>alert(1)</script>", "32/42", "How many events were in training"))
+    assert all(words in body for words in ("<script>alert(1)</script>", "63.2%", "How many events were in training"))
     assert "When exactly is the prediction made" not in body
-    assert (
-        len(
-            re.findall(
-                rb"/Type /Page\b",
-                page.pdf(format="A4", margin=dict.fromkeys(("top", "bottom", "left", "right"), "1cm")),
-            )
-        )
-        == 1
-    )
+
+    # The longest cards: nothing answered, and every check failed.
+    boxes = "patients=22 events=11 prevalence=9 predictors=9 sensitivity=78 specificity=60 accuracy=75 auc=.99"
+    worst = abstract.read(dict(pair.split("=") for pair in f"{boxes} auc_low=.5 auc_high=.6 comparator=1".split()))
+    assert sum(each.asks for each in worst.findings) == 10
+    for language, figures in product(LANGUAGES, (worst, None)):
+        clinic = Clinic(worst.scores, 0.1)
+        page.set_content(appraise.card(Text(language, "appraise"), "A long title " * 15, {}, clinic, figures))
+        assert (sheets(page, "A4"), sheets(page, "Letter")) == (1, 1), language
 
 
 def test_a_files_own_words_stay_text(browse, server, cohort):

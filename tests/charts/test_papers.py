@@ -46,13 +46,21 @@ def test_before_and_after_by_topic():
     assert "Took both: 1. Their mean mark out of 10 went from 8.0 to 10.0." in html
 
 
+def test_the_second_parts_quiz_is_paired_on_its_own():
+    forms = ("papers_before", "papers_after")
+    key = {each.name: each.right for each in questions.select(*forms)}
+    html = workshop.before_and_after(WORKSHOP, room(key | {"before_shap": 1}), forms)
+    assert grids(html)[0]["What SHAP shows"] == {"Before part 2": "0/1", "After part 2": "1/1"}
+    assert "Took both: 1. Their mean mark out of 5 went from 4.0 to 5.0." in html
+
+
 def test_the_printed_key_ticks_what_the_app_marks_right():
-    paper = workshop.questions_paper(WORKSHOP, runsheets.sheet(90), "", with_answers=True)
+    paper = workshop.questions_paper(WORKSHOP, runsheets.sheet(90) + runsheets.sheet("club"), "", with_answers=True)
     ticked = {
         said(section.find("p")): ["✓" in said(option) for option in section.iter("li")].index(True) + 1
         for section in map(parsed, re.findall("<section>(.*?)</section>", paper))
     }
-    asked = questions.select("prediction", "check", "judge", *questions.FORMS)
+    asked = questions.select("prediction", "check", "judge", *questions.EVERY_FORM)
     assert ticked == {WORDS(f"{each.name}.ask"): each.right for each in asked}
 
 

@@ -13,6 +13,7 @@ from lib.cohorts.columns import SITE_ROWS
 from lib.cohorts.tables import DataError, to_csv, validated
 from lib.ui import cached
 from lib.ui.shared_results import SharedResults
+from tests.cohorts.published import as_published
 from tests.support import visit, words
 
 FAILURE_FILE = "/00519/heart_failure_clinical_records_dataset.csv"
@@ -93,6 +94,16 @@ def test_the_command_rewrites_and_reports(site, tables, published, tmp_path, cap
         "heart_failure.csv: changed serum_creatinine (3 cells)",
     ]
     assert files.read(tmp_path) == published
+
+
+def test_the_command_rebuilds_support_too_and_says_when_it_cannot(site, study, tmp_path, capsys):
+    assert main(["--folder", str(tmp_path)]) == 0
+    assert "support.csv was left as it is" in capsys.readouterr().err
+    source = as_published(study.table).rename(columns={"sno": "id"})
+    site["/api?id=880"] = site["/api?id=45"].replace("45.csv", "880.csv").replace('"Feature"', '"Other"')
+    site["/880.csv"] = to_csv(source)
+    assert main(["--folder", str(tmp_path)]) == 0
+    assert (tmp_path / "support.csv").read_bytes() == (files.DATA / "support.csv").read_bytes()
 
 
 def test_the_command_keeps_the_old_files_when_a_download_is_cut_short(site, tables, tmp_path, capsys):

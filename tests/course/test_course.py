@@ -45,7 +45,7 @@ def test_a_lesson_is_declared_under_its_own_name_and_keeps_its_own_words(name):
 
 def test_the_menu_keeps_the_order_of_the_course():
     assert ("home", "story", *(page for pages in outline.PARTS.values() for page in pages)) == outline.PAGES
-    assert [outline.after(page) for page in ("home", "appraise", "data")] == ["story", "quiz", None]
+    assert [outline.after(page) for page in ("home", "appraise", "data")] == ["story", "boosting", None]
 
 
 def test_another_order_of_lessons_changes_no_answer(monkeypatch):
@@ -58,6 +58,12 @@ def test_another_order_of_lessons_changes_no_answer(monkeypatch):
 def test_both_forms_cover_the_same_ten_topics():
     assert [each.topic for each in questions.select("after")] == list(questions.TOPICS)
     assert len(set(questions.TOPICS)) == 10
+
+
+def test_the_second_part_has_its_own_quiz_with_a_topic_from_each_lesson():
+    before, after = (questions.select(form) for form in outline.QUIZZES["papers"])
+    assert [each.topic for each in before] == [each.topic for each in after]
+    assert ({each.lesson for each in before}, len(before)) == (set(outline.PARTS["papers"]), 5)
 
 
 def test_answers_to_replaced_questions_are_kept_marked_and_exported():
@@ -85,7 +91,7 @@ def test_answers_to_replaced_questions_are_kept_marked_and_exported():
     assert str(room.right("before_moment")) == "1/2"
 
 
-@pytest.mark.parametrize("kind", ["prediction", "check", *questions.FORMS])
+@pytest.mark.parametrize("kind", ["prediction", "check", *questions.EVERY_FORM])
 def test_position_gives_nothing_away(kind):
     counts = Counter(each.right for each in questions.select(kind))
     assert len(counts) == 3
@@ -93,7 +99,7 @@ def test_position_gives_nothing_away(kind):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("kind", ["prediction", "check", *questions.FORMS])
+@pytest.mark.parametrize("kind", ["prediction", "check", *questions.EVERY_FORM])
 @pytest.mark.parametrize("place", [0, 1, 2], ids=["shortest", "middle", "longest"])
 def test_length_gives_nothing_away(language, kind, place):
     """Always picking by length wins at most one question more than guessing."""
@@ -111,9 +117,9 @@ def test_marks_need_the_whole_form():
     assert (str(questions.marks("after", answers)), questions.marks("before", answers)) == ("9/10", None)
 
 
-@pytest.mark.parametrize("length", runsheets.SHEETS)
-def test_a_run_sheet_fills_its_time(length):
-    steps = runsheets.sheet(length)
+@pytest.mark.parametrize(("name", "length"), [(30, 30), (60, 60), (90, 90), ("club", 60)])
+def test_a_run_sheet_fills_its_time(name, length):
+    steps = runsheets.sheet(name)
     assert [step.start for step in steps] + [length] == [0] + [step.end for step in steps]
 
 

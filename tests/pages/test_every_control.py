@@ -40,7 +40,9 @@ def explore(app, seen=frozenset()):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize(("page", "tab"), VIEWS)
-def test_a_view_renders_at_every_extreme(page, tab, language):
+def test_a_view_renders_at_every_extreme(page, tab, language, request):
+    if page in outline.PARTS["papers"]:
+        request.getfixturevalue("small_study")
     text, app = Text(language, page), visit(page, tab=tab, lang=language)
     assert app.title[0].value == text("title")
     assert len(app.tabs) == len(tabs_of(page)) <= 4

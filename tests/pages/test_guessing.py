@@ -1,5 +1,7 @@
 """A lesson holds back the answer to its prediction, and nothing else, until the reader guesses."""
 
+from urllib.parse import parse_qsl
+
 import numpy as np
 import pytest
 
@@ -18,8 +20,12 @@ HELD = {
     "forest": ([], "207/207", "32/42"),
     "importance": ([], "► Random ID", "Thallium scan"),
     "leakage": ([], "The top column is", "useless on the ward"),
-    "thresholds": ("prevalence", "Cases found: 38", "Accuracy misleads"),
+    "thresholds": ("tab=prevalence", "Cases found: 38", "Accuracy misleads"),
     "validation": ([("toggle", "reveal", True), ("radio", "predictors", "all")], "54/106", "104/137"),
+    "boosting": ("tab=contest", "0.796", "same 3,385 patients"),
+    "imbalance": ([], "0.818", "Their mean is 35%"),
+    "paper": ([], "49/309", "the AUC was 0.67"),
+    "explanations": ("tab=doubt&shuffled=1", "worthless, and its plot", "It is not a cause"),
 }
 
 
@@ -27,7 +33,8 @@ def arrive(lesson, **query):
     app, moves = visit(lesson, **query), HELD[lesson][0]
     if isinstance(moves, str):
         current = app.session_state["visit"]
-        current.settings()["tab"], current.touched = moves, True
+        current.settings().update(parse_qsl(moves))
+        current.touched = True
         return ran(app)
     for kind, name, value in moves:
         app = ran(widget(app, kind, name).set_value(value))

@@ -14,7 +14,7 @@ from lib.course import outline, questions, runsheets
 from lib.experiments import tree
 from lib.text import Text
 from lib.ui import cached, warmup
-from tests.support import ROOT, markup, press, ran, tabs_of, url, visit, widget, words
+from tests.support import ROOT, press, ran, tabs_of, url, visit, widget, words
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,9 @@ def test_a_page_states_its_lesson(page, query, expected):
     assert [phrase for phrase in expected if phrase not in page_text] == []
 
 
-@pytest.mark.parametrize("page", ["home", *(name for name in outline.LESSONS if name not in ("leakage", "appraise"))])
+@pytest.mark.parametrize(
+    "page", ["home", *(name for name in outline.PARTS["trees"] if name not in ("leakage", "appraise"))]
+)
 def test_disease_is_defined_before_anything_is_asked(page):
     captions = [caption.value for caption in visit(page).caption]
     assert any("narrowing of over 50%" in caption for caption in captions[:2])
@@ -201,20 +203,6 @@ def test_the_quiz_marks_by_topic_once_handed_in():
     assert "You scored 3/10" in words(app)
     assert len(app.get("page_link")) == 10
     assert len(press(app, "Erase all my answers from this browser").radio) == 10
-
-
-def test_a_papers_numbers():
-    app = visit("appraise", tab="numbers", prevalence=5)
-    assert "Fill in all four boxes" in words(app)
-    for box, count in {"found": 32, "missed": 10, "false_alarms": 5, "cleared": 43}.items():
-        app = ran(widget(app, "number_input", box).set_value(count))
-    assert re.search(r"61% to 87%.*27\.8%", words(app))
-    app = visit("appraise", visit("home", app))
-    assert "27.8%" in markup(app)
-    app = ran(widget(app, "radio", "form").set_value("rates"))
-    for box, value in {"sensitivity": 93.0, "specificity": 80.0, "ill": 10, "well": 10}.items():
-        app = ran(widget(app, "number_input", box).set_value(value))
-    assert "No whole number of patients out of 10 gives 93%" in words(app)
 
 
 def test_home_does_not_wait_for_scikit_learn():

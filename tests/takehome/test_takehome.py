@@ -5,23 +5,37 @@ import re
 import subprocess
 import sys
 
+import imblearn  # noqa: F401  It extends the forest's class, so it must load before that is replaced.
 import nbclient
 import nbformat
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.model_selection import StratifiedKFold
 from sklearn.tree import DecisionTreeClassifier
 
 from lib import takehome
-from lib.cohorts import files, patients, splitting
+from lib.cohorts import files, patients, splitting, support
 from lib.course.outline import DECLARED, LESSONS
-from lib.experiments import cuts, forest, importance, leakage, overfitting, thresholds, tree, validation
+from lib.experiments import (
+    boosting,
+    cuts,
+    explanations,
+    forest,
+    importance,
+    leakage,
+    overfitting,
+    paper,
+    thresholds,
+    tree,
+    validation,
+)
 from lib.measures.decisions import Clinic
 from lib.measures.scores import Scores
 from lib.takehome import roster
 from lib.text import Text
-from tests.support import ROOT, SMALLER, ran, shared, visit, widget, words
+from tests.support import FEWER_ROUNDS, ROOT, SMALLER, ran, shared, visit, widget, words
 
 # A count, a percentage or a decimal. What follows "<=" is scikit-learn's own midpoint, which a page may round.
 RESULT = re.compile(r"(?<![\w.])(?<!<= )(?<!>  )[+-]?(?:\d+/\d+|\d+(?:\.\d+)?%|\d+\.\d+)")
@@ -74,14 +88,32 @@ VIEWS = [
     ("validation", "repair", {"tab": "repair", "site": "hungarian"}),
     ("validation", "sex", {"tab": "enough", "place": "hungarian"}),
     ("validation", "size", {"tab": "enough", "doubt": "size", "predictors": "all"}),
-    ("appraise", "numbers", {"tab": "numbers", "prevalence": 30}),
+    ("appraise", "numbers", {"tab": "numbers", "form": "counts", "prevalence": 30}),
     ("appraise", "example", {"tab": "example"}),
+    ("boosting", "mend", {"trees": 4}),
+    ("boosting", "rounds", {"tab": "rounds", "rounds": 50, "rate": 0.1}),
+    ("boosting", "contest", {"tab": "contest", "size": 500}),
+    ("boosting", "doctors", {"tab": "doctors", "judge": "together"}),
+    ("explanations", "patient", {"patient": 40}),
+    ("explanations", "swarm", {"tab": "swarm"}),
+    ("explanations", "doubt", {"tab": "doubt", "shuffled": 1, "draw": 3}),
+    ("explanations", "order", {"tab": "order", "erased": 1}),
+    ("imbalance", "balance", {"threshold": 12}),
+    ("imbalance", "threshold", {"tab": "threshold", "threshold": 12, "correction": "under"}),
+    ("imbalance", "measures", {"tab": "measures", "threshold": 12, "prevalence": 20}),
+    ("imbalance", "missing", {"tab": "missing", "gap": "pafi"}),
+    ("paper", "write", {"late": 1, "handicap": 1, "complete": 1, "seeds": 1}),
+    ("paper", "write", {"balance": 1, "select": 1}),
 ]
 
 
 def smaller_forest(trees, **options):
     """Shrinks a script's forests as `small_forests` does the app's, so a wrong number of trees still shows."""
     return RandomForestClassifier(SMALLER.get(trees, trees), **options)
+
+
+def shorter_booster(max_iter, **options):
+    return HistGradientBoostingClassifier(max_iter=FEWER_ROUNDS.get(max_iter, max_iter), **options)
 
 
 def with_code(lesson, **query):
@@ -101,6 +133,7 @@ def test_every_cell_is_tried():
 def test_every_result_that_the_code_prints_is_on_the_open_tab(lesson, view, query, small_forests, monkeypatch, capsys):
     if lesson != "forest" or view in ("refits", "contest"):
         monkeypatch.setattr("sklearn.ensemble.RandomForestClassifier", smaller_forest)
+    monkeypatch.setattr("sklearn.ensemble.HistGradientBoostingClassifier", shorter_booster)
     app = with_code(lesson, seed=7, **query)
     for box, patients_in_it in PAPER.items() if view == "numbers" else ():
         app = ran(widget(app, "number_input", box).set_value(patients_in_it))
@@ -155,13 +188,21 @@ def test_a_page_can_be_checked_by_hand_from_the_table_with_splits(tables, cohort
     assert failure["fold"].value_counts().sort_index().tolist() == [60, 60, 60, 60, 59]
 
 
+def test_supports_table_with_splits(wards, ward_halves):
+    table = pd.read_csv(io.StringIO(roster.as_csv(files.read(), "support", 42)), index_col="patient")
+    assert set(table.index[table["split"] == "test"]) == set(ward_halves[1].index)
+    for column, outcome in {"fold": "ill", "fold_day_7": "week"}.items():
+        _, first = next(StratifiedKFold(5, shuffle=True, random_state=42).split(wards, wards[outcome]))
+        assert table.index[table[column] == 1].tolist() == wards.index[first].tolist()
+
+
 def card(who, scores):
     return f"{who}: sensitivity {scores.sensitivity}, specificity {scores.specificity}"
 
 
 def expected(lesson, tables):
     """Lines of the notebook, from the app's own experiments."""
-    cohort = patients.cleveland(tables)
+    cohort, study = patients.cleveland(tables), files.bundled_support()
     split = splitting.split(cohort)
     match lesson:
         case "tree":
@@ -193,6 +234,17 @@ def expected(lesson, tables):
             return [*(card(site, result.scores) for site, result in sites.items()), *areas]
         case "appraise":
             return [f"PPV {Clinic(Scores(32, 10, 5, 43), 0.1).ppv:.1%}"]
+        case "boosting":
+            result = boosting.entrant(support.cohort(study), 42, "curves", "all")
+            return [card(f"With curves, AUC {result.auc.value:.3f}", result.scores), "doctors, AUC 0.803"]
+        case "explanations":
+            result = explanations.explained(support.cohort(study), 42)
+            return [f"scoma {result.importance['scoma']:.2f}", card("Test", result.tested.scores)]
+        case "imbalance":
+            return ["none: AUC 0.820, mean risk 9%", "smote: AUC 0.818, mean risk 35%"]
+        case "paper":
+            result = paper.write(study, 42, ("balance",)).untouched
+            return [card(f"Untouched, AUC {result.auc.value:.2f}", result.scores)]
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
@@ -200,9 +252,13 @@ def test_the_notebook_runs_in_an_empty_folder(tables, tmp_path, small_forests):
     book = nbformat.reads(takehome.notebook(Text(), tables), as_version=4)
     nbformat.validate(book)
     shrink = f"""
-import sklearn.ensemble
+import imblearn, sklearn.ensemble
 whole = sklearn.ensemble.RandomForestClassifier
-sklearn.ensemble.RandomForestClassifier = lambda trees, **options: whole({SMALLER}.get(trees, trees), **options)"""
+sklearn.ensemble.RandomForestClassifier = lambda trees, **options: whole({SMALLER}.get(trees, trees), **options)
+longer = sklearn.ensemble.HistGradientBoostingClassifier
+sklearn.ensemble.HistGradientBoostingClassifier = lambda max_iter, **options: longer(
+    max_iter={FEWER_ROUNDS}.get(max_iter, max_iter), **options
+)"""
     book.cells[1].source += shrink
     nbclient.NotebookClient(book, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
     outputs = [

@@ -18,7 +18,7 @@ def _slow_defaults(opening: Opening) -> list[Work]:
 
 LESSON = Lesson(
     name="forest",
-    part="doubt",
+    part="trees",
     main_control="trees",
     terms=("disease",),
     slow_defaults=_slow_defaults,

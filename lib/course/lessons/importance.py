@@ -18,7 +18,7 @@ def _slow_defaults(opening: Opening) -> list[Work]:
 
 LESSON = Lesson(
     name="importance",
-    part="doubt",
+    part="trees",
     main_control="method",
     terms=("disease", "fluoroscopy"),
     slow_defaults=_slow_defaults,

@@ -19,7 +19,7 @@ def _slow_defaults(opening: Opening) -> list[Work]:
 
 LESSON = Lesson(
     name="leakage",
-    part="doubt",
+    part="trees",
     main_control="pills",
     terms=("heart_failure",),
     slow_defaults=_slow_defaults,

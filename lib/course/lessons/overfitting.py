@@ -17,7 +17,7 @@ def _slow_defaults(opening: Opening) -> list[Work]:
 
 LESSON = Lesson(
     name="overfitting",
-    part="read",
+    part="trees",
     main_control="depth",
     terms=("disease", "fluoroscopy"),
     slow_defaults=_slow_defaults,

@@ -13,7 +13,7 @@ def _slow_defaults(opening: Opening) -> list[Work]:
 
 LESSON = Lesson(
     name="splits",
-    part="read",
+    part="trees",
     main_control="cut",
     terms=("disease", "fluoroscopy"),
     slow_defaults=_slow_defaults,

@@ -13,7 +13,7 @@ def _slow_defaults(opening: Opening) -> list[Work]:
 
 LESSON = Lesson(
     name="thresholds",
-    part="use",
+    part="trees",
     main_control="threshold",
     terms=("disease",),
     slow_defaults=_slow_defaults,

@@ -7,7 +7,7 @@ _ask = partial(Question, lesson="tree")
 
 LESSON = Lesson(
     name="tree",
-    part="read",
+    part="trees",
     main_control="depth",
     terms=("disease", "fluoroscopy"),
     questions=(

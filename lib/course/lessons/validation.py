@@ -16,7 +16,7 @@ def _slow_defaults(opening: Opening) -> list[Work]:
 
 LESSON = Lesson(
     name="validation",
-    part="use",
+    part="trees",
     main_control="reveal",
     terms=("disease", "fluoroscopy"),
     slow_defaults=_slow_defaults,

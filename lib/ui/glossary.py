@@ -1,0 +1,29 @@
+"""The searchable glossary, for its own page and for its tab on `data`."""
+
+import streamlit as st
+
+from lib.course.glossary import ENTRIES, search
+from lib.text import Text
+from lib.ui import controls, lesson, state
+
+
+def _entry(text: Text, name: str) -> None:
+    entry, local, english = ENTRIES[name], text(f"word.{name}.name"), Text("en", text.page)(f"word.{name}.name")
+    others = ", ".join(filter(None, [english if local != english else "", entry.also]))
+    heading = text("with_unit", name=f"**{local}**", unit=others) if others else f"**{local}**"
+    sentences = [text(f"word.{name}.means"), *([] if entry.taught else [text("untaught")])]
+    st.markdown(f"{heading}  \n{text.sentences(sentences)}")
+    if entry.page:
+        label = text("see" if entry.taught else "nearest", title=text(f"page.{entry.page}"))
+        lesson.link(entry.page, label, tab=entry.tab)
+
+
+def view() -> None:
+    text = state.visit().text.of("glossary")
+    words = controls.typed(st.text_input, "glossary", text("search"), "", max_chars=500, type="search", live=True)
+    found = search(text, words)
+    if not found:
+        st.markdown(text("nothing"))
+    with st.container(key="glossary", gap=None):
+        for name in found:
+            _entry(text, name)

@@ -1,0 +1,95 @@
+import streamlit as st
+
+import lib.ui.models_first  # noqa: F401
+from lib.charts import paper as charts
+from lib.experiments import paper
+from lib.ui import cached, controls, lesson, state
+from lib.ui.state import Setting
+
+SWITCHES = {name: controls.switch(name) for name in paper.SHORTCUTS}
+CASE = Setting("case", tuple(paper.CASES), 1)
+
+text = lesson.open("paper")
+
+
+def label(shortcut: str) -> str:
+    return text(f"shortcut.{shortcut}")
+
+
+def harm(shortcut: str) -> str:
+    return text("one_of", name=f"**{label(shortcut)}**", values=text(f"harm.{shortcut}"))
+
+
+def refit(shortcuts: tuple[str, ...]) -> paper.Paper:
+    return cached.slow(paper.write, cached.study(), state.SEED.value, shortcuts)
+
+
+def truth(result: paper.Paper) -> str:
+    reported, untouched = result.reported.auc.value, result.untouched.auc.value
+    numbers = text("truth.numbers", reported=reported, untouched=untouched, gap=result.inflation)
+    rivals = text("truth.rivals", rival=result.rival.auc.value, fair=result.fair_rival.auc.value)
+    if {"balance", "handicap"} <= set(result.shortcuts):
+        rivals = text.sentences([rivals, text("handicap_scored")])
+    return text.sentences([text(f"truth.{result.regime}"), numbers]) + "\n\n" + rivals
+
+
+def scores(result: paper.Paper) -> None:
+    lesson.scoreboard(
+        {text("row.reported"): result.reported.scores, text("row.untouched"): result.untouched.scores}, "both"
+    )
+
+
+def say_markers(result: paper.Paper) -> None:
+    st.caption(text("markers", markers=paper.MARKERS, kept=paper.KEPT, noise=result.noise_kept))
+
+
+def write() -> None:
+    side, picture, reading = lesson.stage("_picture_first")
+    with side:
+        shortcuts = controls.pills(text("control.shortcuts"), SWITCHES, label)
+        result = refit(shortcuts)
+    with reading:
+        if not (waiting := lesson.held("untouched")):
+            st.markdown(truth(result))
+    with picture:
+        lesson.figure(charts.claim_and_truth, result, not waiting)
+    say_markers(result)
+    lesson.block(charts.abstract, result, "plain", True)
+    if not waiting:
+        st.markdown("\n".join(f"- {harm(name)}" for name in shortcuts) or text("no_shortcut"))
+        scores(result)
+    lesson.reproduce("write", SHORTCUTS=list(shortcuts))
+
+
+def referee() -> None:
+    case = controls.radio(CASE, str)
+    # Each abstract has its own ticks, so that moving on starts afresh and coming back finds them.
+    ticks, checked = (
+        {name: controls.switch(f"{name}{case}") for name in paper.SHORTCUTS},
+        controls.switch(f"checked{case}"),
+    )
+    result = refit(paper.CASES[case])
+    lesson.block(charts.abstract, result, "coy", bool(checked.value))
+    suspected = controls.pills(text("control.suspects"), ticks, label)
+    if not checked.value:
+        controls.jump(text("referee.check"), checked, 1)
+        return
+    marks = paper.referee(result.shortcuts, suspected)
+    lines = (
+        text(f"mark.{mark}", shortcut=label(name), sentence=charts.method(text, result, "coy", name))
+        for name, mark in marks.items()
+    )
+    found = list(marks.values()).count("found")
+    summary = (
+        text("referee.score", found=found, hidden=len(result.shortcuts)) if result.shortcuts else text("referee.sound")
+    )
+    st.markdown("\n\n".join([summary, "\n".join(lines), truth(result)]))
+    say_markers(result)
+    controls.jump(text("referee.next"), CASE, case + 1)
+    lesson.figure(charts.claim_and_truth, result, True)
+    scores(result)
+    lesson.reproduce("write", SHORTCUTS=list(result.shortcuts))
+
+
+lesson.tabs(write, referee)
+lesson.close()

@@ -1,0 +1,185 @@
+"""Refereeing, appraising an abstract, the glossary and the second quiz, as a visitor uses them."""
+
+import re
+
+import pytest
+
+from lib.charts import appraise
+from lib.course import glossary, outline, questions
+from lib.course.appraisal import LESSON_OF
+from lib.measures import abstract
+from lib.text import LANGUAGES, Text, entries
+from lib.ui import cached, defaults
+from tests.charts.reading import grids
+from tests.support import markup, misprint, press, ran, tabs_of, url, visit, widget, words
+
+SECOND = {"patients": "2,516", "events": "367", "sensitivity": "87.7", "specificity": "0.851", "accuracy": "86.4%"}
+
+
+def typed_in(app, **boxes):
+    for box, value in boxes.items():
+        widget(app, "text_input", f"paper_{box}").set_value(value)
+    return ran(app)
+
+
+def test_an_abstracts_figures_are_checked_kept_and_stay_out_of_the_url_and_the_caches():
+    app = visit("appraise", tab="numbers", prevalence=5)
+    shared_before = cached.drawing.cache_info().misses, len(cached.RESULTS)
+    app = typed_in(app, **SECOND, predictors="40", npv="<b>")
+    for phrase in (
+        "others imply 85.5%",
+        "balanced test set",
+        "about 4,050 patients",
+        "True positives: 44",
+        "NPV: Type",
+    ):
+        assert phrase in words(app)
+    assert (misprint(app), url(app)) == (None, {"tab": "numbers", "prevalence": "5"})
+    assert (cached.drawing.cache_info().misses, len(cached.RESULTS)) == shared_before
+    assert "85.5%" in markup(visit("appraise", visit("home", app)))
+    assert "85.5%" not in markup(visit("appraise", tab="numbers"))
+
+
+def test_a_near_fit_is_used_and_questioned():
+    app = typed_in(
+        visit("appraise", tab="numbers", form="rates"), patients="20", events="10", sensitivity=".93", specificity=".8"
+    )
+    assert all(phrase in words(app) for phrase in ("no whole number out of 10", "9/10", "add: Predictors tried"))
+
+
+def test_a_two_by_two_table():
+    app = visit("appraise", tab="numbers", form="counts", prevalence=5)
+    assert "Fill in all four boxes" in words(app)
+    for box, count in {"found": 32, "missed": 10, "false_alarms": 5, "cleared": 43}.items():
+        app = ran(widget(app, "number_input", box).set_value(count))
+    assert re.search(r"61% to 87%.*27\.8%", words(app))
+    assert "27.8%" in markup(visit("appraise", visit("home", app)))
+
+
+def test_the_card_ends_with_what_did_not_add_up_and_what_was_left_open():
+    text, paper = Text("en", "appraise"), abstract.read(SECOND)
+    card = appraise.card(text, "", dict.fromkeys(LESSON_OF, "yes") | {"missing": "no"}, None, paper)
+    assert re.findall("<li>(.*?)</li>", card.partition("To ask the authors")[2]) == [
+        "Accuracy is given as 86.4%, but the other figures imply 85.5%. Which is right?",
+        text("finding.balanced.request"),
+        text("missing.request"),
+    ]
+    [table] = grids(appraise.figures(text, paper))
+    assert (table["Accuracy"], table["PPV"]["Worked out"]) == ({"Reported": "86.4%", "Worked out": "85.5%"}, "50.1%")
+    [table] = grids(appraise.figures(text, abstract.read({"f1": "0.54"})))
+    assert table["Specificity"]["Worked out"] == "Cannot tell"
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_finding_has_its_words(language):
+    text, said = Text(language, "appraise"), set()
+    for boxes in [
+        "patients=20 events=10 prevalence=9 predictors=9 sensitivity=93 specificity=80 accuracy=92",
+        "sensitivity=90 specificity=90 auc=.4 comparator=.6",
+        "prevalence=10 accuracy=90",
+        "patients=9999 events=999 predictors=1 sensitivity=80 specificity=90 accuracy=85",
+        "patients=9999 events=999 auc=.950 auc_low=.949 auc_high=.951",
+        "sensitivity=80 ppv=40 f1=53 auc=.80 auc_low=.75 auc_high=.85 comparator=.76",
+        "sensitivity=80.0 ppv=40.0 f1=53.5 auc=.80 auc_low=.75 auc_high=.85 comparator=.6",
+        "prevalence=10 sensitivity=80.0 specificity=80.0 accuracy=99 f1=99 ppv=99",
+        "f1=.5 auc=.90 auc_low=.75 auc_high=.85 comparator=.6",
+    ]:
+        paper = abstract.read(dict(pair.split("=") for pair in boxes.split()))
+        assert (
+            "{" not in appraise.findings(text, paper) + appraise.card(text, "", {}, None, paper).partition("<body")[2]
+        )
+        said |= {each.name for each in paper.findings}
+    assert said == {key.split(".")[1] for key in entries("en", "appraise") if key.endswith(".says")}
+
+
+def test_refereeing_hides_the_answer_until_the_report_and_keeps_each_case_apart():
+    app = visit("paper", tab="referee")
+    assert ("<mark" in markup(app), "untouched patients give" in words(app)) == (False, False)
+    app = press(ran(widget(app, "button_group", "pills").set_value(["balance", "late"])), "Send my report")
+    for phrase in (
+        "1 of the 2",
+        "Found: SMOTE before the split",
+        "Missed: A handicapped",
+        "Not taken: A predictor known later",
+    ):
+        assert phrase in words(app)
+    app = press(app, "Next abstract")
+    assert (widget(app, "button_group", "pills").value, "You found" in words(app)) == ([], False)
+    assert "1 of the 2" in words(visit("paper", **url(app) | {"case": 1}))
+
+
+def test_matching_the_sensitivity_moves_the_threshold():
+    app = press(visit("imbalance", tab="threshold"), "Match its sensitivity")
+    assert (url(app)["threshold"], "Much the same trade" in words(app)) == ("9", True)
+
+
+def test_each_part_ends_with_its_own_quiz_and_the_second_leaves_the_first_alone():
+    for lesson, form in {"appraise": "after", "paper": "papers_after"}.items():
+        assert f"tab={form}" in [link.proto.query_string for link in visit(lesson).get("page_link")]
+    app = visit("quiz", tab="papers_before")
+    for question in questions.select("papers_before"):
+        widget(app, "radio", question.name).set_value(1)
+    assert "You scored 2/5" in words(press(ran(app), "Show my results"))
+    assert len(visit("quiz", app, tab="before").radio) == 10
+
+
+def test_the_journal_clubs_sheet_quotes_the_lessons():
+    page = words(visit("workshop", tab="plan", minutes="club"))
+    assert all(
+        each in page for each in ("0.796 for boosting, 0.782", "35% against 9%", "reported AUC of 0.99, and 0.68")
+    )
+
+
+def test_the_first_parts_defaults_are_all_made_before_any_of_the_seconds():
+    second = [function.__module__.rpartition(".")[2] in outline.PARTS["papers"] for function, _ in defaults.jobs()]
+    assert (second == sorted(second), set(second)) == (True, {True, False})
+
+
+@pytest.mark.parametrize(
+    ("language", "query", "first"),
+    [
+        ("en", "xgboost", ["boosting"]),
+        ("en", " C statistic ", ["auc"]),
+        ("en", "Ｆ１-score", ["f1"]),
+        ("en", "penalized regression", ["lasso"]),
+        ("en", "nomagram", ["nomogram"]),
+        ("en", "calib", ["calibration"]),
+        ("en", "XGBoost with SMOTE beat six other models, F1 0.54, and SHAP…", ["boosting", "f1", "shap", "smote"]),
+        ("en", "hazard ratios", ["cox"]),
+        ("zh-TW", "梯度提升", ["boosting"]),
+        ("zh-TW", "过拟合", ["overfitting"]),
+        ("zh-CN", "我们用SMOTE处理", ["smote"]),
+    ],
+)
+def test_the_glossary_finds_a_word_as_papers_spell_it(language, query, first):
+    assert glossary.search(Text(language, "glossary"), query)[: len(first)] == first
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_each_entry_has_two_sentences_and_leads_to_a_real_tab(language):
+    text = Text(language, "glossary")
+    for name, entry in glossary.ENTRIES.items():
+        assert len(re.findall(r"\.(?: |$)|。", text(f"word.{name}.means"))) == 2, name
+        assert entry.tab in tabs_of(entry.page) if entry.page else not entry.taught
+
+
+def test_the_glossary_keeps_the_english_and_says_what_is_not_taught():
+    app = visit("glossary", lang="zh-CN")
+    assert len(app.get("page_link")) == len(glossary.ENTRIES) - 1
+    for word in (
+        "LASSO",
+        "Cox",
+        "C-index",
+        "Nomogram",
+        "Neural network",
+        "Imputation",
+        "Bootstrap optimism",
+        "DeLong",
+        "NRI",
+    ):
+        app = ran(widget(app, "text_input", "glossary").set_value(word))
+        assert word in app.markdown[1].value
+        assert Text("zh-CN", "glossary")("untaught") in app.markdown[1].value
+    app = ran(widget(app, "text_input", "glossary").set_value("![zzz](qqq)"))
+    assert (app.markdown[1].value, "zzz" in words(app)) == (Text("zh-CN", "glossary")("nothing"), False)
+    assert "Gini impurity" in words(visit("data", tab="glossary"))
