@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from threadpoolctl import threadpool_limits
 
 from lib.charts.plot import Plot
 from lib.cohorts import files, patients, splitting, support
@@ -19,6 +20,9 @@ settings.register_profile("quick", max_examples=60, derandomize=True, deadline=N
 settings.load_profile("quick")
 # The shared results are many long-lived objects, which the collector would otherwise walk again and again.
 gc.set_threshold(50_000)
+# The workers already fill the cores, and idle OpenMP and BLAS threads spin. Servers and kernels inherit this.
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+threadpool_limits(1)
 
 # Folders whose tests share a server or fitted forests run on one worker.
 TOGETHER = {
@@ -116,7 +120,8 @@ def small_study(monkeypatch, study, small_forests):
     monkeypatch.setattr("lib.experiments.paper.TRIES", 2)
     monkeypatch.setattr("lib.experiments.paper._ROUNDS", 10)
     monkeypatch.setattr("lib.experiments.explanations.DRAWS", range(1, 3))
-    monkeypatch.setattr(boosting, "STEPS", boosting.STEPS[:-2])
+    # The last stop takes most of the time.
+    monkeypatch.setattr(boosting, "STEPS", boosting.STEPS[:-1])
     monkeypatch.setattr("lib.charts.boosting.STEPS", boosting.STEPS)
 
 

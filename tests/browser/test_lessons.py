@@ -15,7 +15,7 @@ from tests.browser.driving import CHART, MAIN, choose, download, settle, tap
 def test_a_deep_link_as_a_fresh_servers_first_request(browse):
     with serve(TREE_ROUNDS_WARM_UP="on") as fresh:
         page = browse(f"{fresh.url}/overfitting?depth=9")
-        expect(page.get_by_test_id("stSidebarNav")).to_contain_text("Forests and their traps")
+        expect(page.get_by_test_id("stSidebarNav")).to_contain_text("Part 1: Trees and forests")
         expect(page.locator(MAIN)).to_contain_text("Overfitting. With")
         expect(page.get_by_role("slider")).to_have_value("9")
         expect(browse(f"{fresh.url}/home").get_by_role("dialog")).to_have_count(0)
