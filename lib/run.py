@@ -33,7 +33,7 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         requirements.append(ROOT / "tests" / "requirements.txt")
         # Three workers on two cores, because the browser tests spend much of their time waiting.
-        command = ["pytest", "-n", "3", "--dist", "loadgroup", *arguments[1:]]
+        command = ["pytest", "-n", "3", "--dist", "loadgroup", "--no-loadscope-reorder", *arguments[1:]]
     else:
         command = ["lib.launch", *arguments]
     try:

@@ -24,26 +24,22 @@ gc.set_threshold(50_000)
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 threadpool_limits(1)
 
-# Folders whose tests share a server or fitted forests run on one worker.
-TOGETHER = {
-    "browser": "browser",
-    "pages": "fits",
-    "charts": "fits",
-    "experiments": "fits",
-    "course": "fits",
-    "story": "fits",
-}
+# Folders whose tests share a server or fitted forests run on one worker, but for files that bring their own.
+TOGETHER = {"browser": "browser"} | dict.fromkeys(("pages", "charts", "experiments", "course", "story"), "fits")
+ALONE = ("test_workshop", "test_verdicts", "test_paper_verdicts")
+# These start first, so that no worker is left with a long group at the end.
+LONGEST = ("browser", "fits", "test_verdicts", "test_workshop", "test_takehome", "test_install")
+
+
+def group_of(item):
+    return item.path.stem if item.path.stem in ALONE else TOGETHER.get(item.path.parent.name, item.path.stem)
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        # These have servers, or forests, of their own.
-        alone = (
-            item.path.stem in ("test_workshop", "test_verdicts", "test_paper_verdicts")
-            or item.path.parent.name not in TOGETHER
-        )
-        item.add_marker(pytest.mark.xdist_group(item.path.stem if alone else TOGETHER[item.path.parent.name]))
+        item.add_marker(pytest.mark.xdist_group(group_of(item)))
+    items.sort(key=lambda item: [*LONGEST, group_of(item)].index(group_of(item)))
 
 
 @pytest.fixture(autouse=True)
@@ -114,9 +110,10 @@ def first_week(study):
 
 @pytest.fixture
 def small_study(monkeypatch, study, small_forests):
-    """A third of SUPPORT, and shorter searches, which also bring out the rarer verdicts."""
-    third = support.Support("a third", study.table[::3].reset_index(drop=True))
-    monkeypatch.setattr(files, "bundled_support", lambda: third)
+    """A quarter of SUPPORT, and shorter searches, which also bring out the rarer verdicts."""
+    quarter = support.Support("a quarter", study.table[::4].reset_index(drop=True))
+    monkeypatch.setattr(files, "bundled_support", lambda: quarter)
+    monkeypatch.setattr("lib.experiments.paper.PATIENTS", 600)
     monkeypatch.setattr("lib.experiments.paper.TRIES", 2)
     monkeypatch.setattr("lib.experiments.paper._ROUNDS", 10)
     monkeypatch.setattr("lib.experiments.explanations.DRAWS", range(1, 3))

@@ -10,12 +10,12 @@ from tests.browser.driving import settle
 from tests.support import need
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
-# The app, with the same saving as the fixture `no_label_check`, and with shorter boosting.
+# The app, with the same saving as the fixture `no_label_check`, and smaller models where no test reads their numbers.
 QUICK_FITS = """
 from sklearn.tree import _classes
 from lib import launch
-from lib.experiments import boosting, prognosis
-prognosis.ROUNDS, boosting.FOREST_TREES = 20, 5
+from lib.experiments import boosting, models, prognosis
+prognosis.ROUNDS, boosting.FOREST_TREES, models.FEWER_TREES = 20, 5, 9
 _classes.check_classification_targets = lambda y: None
 launch.main()
 """

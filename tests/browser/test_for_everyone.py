@@ -15,16 +15,16 @@ TOO_WIDE = f"""() =>
     [...document.querySelectorAll('{MAIN} :is(svg.marks, .tr-node, table, [role=tab])')]
     .filter(e => e.checkVisibility() && e.getBoundingClientRect().right > innerWidth)
     .map(e => e.outerHTML.slice(0, 80))"""
-SERIOUS = f"""async () => (await axe.run('{MAIN}', {{resultTypes: ['violations']}})).violations
+SERIOUS = """async scope => (await axe.run(scope, {resultTypes: ['violations']})).violations
     .filter(rule => ['serious', 'critical'].includes(rule.impact))
-    .flatMap(rule => rule.nodes.map(node => `${{rule.id}}: ${{node.html.slice(0, 200)}}`))"""
+    .flatMap(rule => rule.nodes.map(node => `${rule.id}: ${node.html.slice(0, 200)}`))"""
 
 
-def faults(page):
+def faults(page, scope=MAIN):
     charts = page.locator(CHART).all()
     assert page.locator(".tr-caption details table").count() == len(charts)
     assert all(len(chart.get_attribute("aria-label") or "") > 20 for chart in charts)
-    return page.evaluate(TOO_WIDE) + page.evaluate(SERIOUS)
+    return page.evaluate(TOO_WIDE) + page.evaluate(SERIOUS, scope)
 
 
 def check_first_screen(page, name):
@@ -52,5 +52,6 @@ def test_every_page_fits_and_axe_finds_nothing_serious(browse, server, width, th
             check_first_screen(page, name)
         for tab in page.get_by_role("tab").all()[1:tabs]:
             tab.click()
-            found[name] += faults(settle(page))
+            # What surrounds the tabs was checked with the first.
+            found[name] += faults(settle(page), f"{MAIN} [role=tabpanel]")
     assert {name: set(each) for name, each in found.items() if each} == {}

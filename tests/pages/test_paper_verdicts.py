@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import pytest
 
+from lib.experiments import prognosis
 from tests.pages import verdicts
 from tests.pages.test_verdicts import each, pages
 from tests.pages.verdicts import numbers, only
@@ -39,7 +40,10 @@ def test_each_tree_and_the_rounds():
     assert len(seen) == 4
 
 
-def test_the_contest_and_the_doctors():
+def test_the_contest_and_the_doctors(monkeypatch):
+    # No sentence is about these two.
+    for model in ("tree", "forest"):
+        monkeypatch.delitem(prognosis.MODELS, model)
     seen = set()
     for page in pages("boosting", tab="contest", size=200):
         for rival in ("plain logistic regression.**", "regression with curves.**"):
@@ -84,7 +88,7 @@ def test_rebalancing():
         seen.add(only(page, choices | {"ranking is better": low > 0, "ranking is worse": True}))
         corrected, plain = numbers(r"100 patients is #, against #", page)
         seen.add(
-            only(page, {"worse decisions": corrected < plain, "score higher": corrected > plain, "no difference": True})
+            only(page, {"worse decisions": corrected < plain, "score higher": corrected > plain, "score the same": True})
         )
         assert (numbers(r"intercept is .*? to #\)", page)[0] < 0) == ("risks are too high" in page)
     for page in pages("imbalance", *settings, tab="threshold"):

@@ -99,7 +99,7 @@ class TestOverThirtySeeds:
         ]
         assert len(set(map(verdicts.own_cut, pages("splits", *choices, reveal=1)))) == 3
 
-    def test_a_trees_habits(self):
+    def test_a_trees_habits(self, cohort, monkeypatch):
         for page in pages("splits", tab="paper"):
             named = set(re.findall(r"(?:chooses?|entropy) \*(.*?)\*", page))
             only(page, {"Not for the first question": len(named) == 1, "Here it does": True})
@@ -110,6 +110,9 @@ class TestOverThirtySeeds:
         for page in pages("splits", tab="habits", habit="units"):
             mg, mmol = (re.search(rf"{unit} (\d+%.*?False alarms: \d+)", page)[1] for unit in ("mg/dL", "mmol/L"))
             assert mg == mmol if "no prediction changed" in page else numbers("changed for #/", page)[0] > 0
+        # The search fits two trees for every possible cut, and these measurements have most of the cuts.
+        fewer = cohort.keep([name for name in cohort.features if name not in ("chol", "thalach", "trestbps")])
+        monkeypatch.setattr("lib.ui.cached.cleveland", lambda: fewer)
         purer = [
             numbers("Gini # against #", page)
             for page in pages("splits", tab="habits", habit="greedy")
@@ -118,7 +121,10 @@ class TestOverThirtySeeds:
         assert 0 < len(purer) < len(SEEDS)
         assert all(searched < greedy for searched, greedy in purer)
 
-    def test_overfitting_at_every_setting(self, cohort):
+    def test_overfitting_at_every_setting(self, cohort, monkeypatch):
+        # One round of folds in place of five. Results made so must not outlast this test.
+        monkeypatch.setattr("lib.ui.cached.RESULTS", SharedResults(size=256))
+        monkeypatch.setattr(overfitting, "repeated_folds", splitting.folds)
         text, found = Text("en", "overfitting"), set()
         for page in pages("overfitting", *each("depth", 1, 2, 3, 5, 8, 12)):
             verdicts.fit(page)
