@@ -11,10 +11,9 @@ from lib.experiments import forest, thresholds, validation
 from lib.measures import abstract, reported
 from lib.measures.abstract import Abstract
 from lib.measures.decisions import Clinic
-from lib.ui import cached, controls, lesson, state
+from lib.ui import cached, controls, kept, lesson, papers, state
 from lib.ui.state import Setting
 
-ITEMS = {item: Setting(item, ANSWERS, "") for item in LESSON_OF}
 FORM = Setting("form", ("rates", "counts"), "rates")
 PREVALENCE = Setting("prevalence", range(1, 96), 10)
 CELLS = ("found", "missed", "false_alarms", "cleared")
@@ -26,18 +25,21 @@ GROUPS = {
 
 text = lesson.open("appraise")
 typed = state.visit().typed
+opened = papers.opened()
 
 
 def read_abstract() -> Abstract | None:
     """Kept in the visit until a box changes, because no shared cache may hold what a visitor typed."""
-    boxes = {box: typed.get(f"paper_{box}", "") for box in abstract.BOXES}
+    boxes = {box: opened.typed(box) for box in abstract.BOXES}
     if typed.get("paper_boxes") != boxes:
         typed.update(paper_boxes=boxes, paper_abstract=abstract.read(boxes))
     return typed["paper_abstract"] if any(boxes.values()) else None
 
 
 def read_table() -> Clinic:
-    return Clinic(reported.from_counts(*(typed.get(cell) for cell in CELLS)), PREVALENCE.value / 100)
+    return Clinic(
+        reported.from_counts(*(kept.whole_number(opened.typed(cell)) for cell in CELLS)), PREVALENCE.value / 100
+    )
 
 
 def figures_if_any() -> tuple[Clinic | None, Abstract | None]:
@@ -51,17 +53,25 @@ def figures_if_any() -> tuple[Clinic | None, Abstract | None]:
 
 
 def offer_card() -> None:
-    answers = {item: setting.value for item, setting in ITEMS.items()}
-    card = partial(charts.card, text, typed.get("paper", ""), answers, *figures_if_any())
+    card = partial(charts.card, text, opened.typed("title"), opened.answers, *figures_if_any())
     lesson.download(text("card.download"), "appraisal.html", card)
 
 
+def ask_for(name: str, box: str, label: str, max_chars: int) -> None:
+    kept.text(st.text_input, name, opened.entry(f"typed-{box}"), label, max_chars=max_chars, autocomplete="off")
+
+
 def questions() -> None:
-    controls.typed(st.text_input, "paper", text("paper"), "", max_chars=200)
+    papers.shelf(opened)
+    ask_for("paper", "title", text("paper"), max_chars=200)
+    options = [text(f"answer.{answer}") for answer in ANSWERS]
     with st.container(key="items", gap="xsmall"):
-        for number, (item, setting) in enumerate(ITEMS.items(), start=1):
+        for number, (item, answer) in enumerate(opened.answers.items(), start=1):
             label = text("item", number=number, ask=text(f"{item}.ask"), why=text(f"{item}.why"))
-            controls.radio(setting, lambda answer: text(f"answer.{answer}"), label=label)
+            entry, chosen = opened.entry(f"item-{item}"), ANSWERS.index(answer) + 1 if answer else None
+            kept.radio(
+                item, f"entry_{entry}", label, options, chosen, partial(opened.record.put, entry), horizontal=True
+            )
             lesson.link(LESSON_OF[item], text("see", title=text(f"page.{LESSON_OF[item]}")))
     offer_card()
 
@@ -75,7 +85,7 @@ def show_table(clinic: Clinic, who: str) -> None:
 def from_table() -> None:
     for column, cell in zip([*st.columns(2), *st.columns(2)], CELLS, strict=True):
         with column:
-            controls.typed(st.number_input, cell, text(f"box.{cell}"), min_value=0)
+            kept.count(cell, opened.entry(f"typed-{cell}"), text(f"box.{cell}"))
     controls.slider(PREVALENCE, suffix="%")
     try:
         clinic = read_table()
@@ -92,7 +102,7 @@ def from_abstract() -> None:
     for group, boxes in GROUPS.items():
         with st.container(key=f"boxes_{group}"):
             for box in boxes:
-                controls.typed(st.text_input, f"paper_{box}", text(f"box.{box}"), "", max_chars=80, autocomplete="off")
+                ask_for(f"paper_{box}", box, text(f"box.{box}"), max_chars=80)
         problems = {box: paper.problems[box] for box in boxes if paper and box in paper.problems}
         with st.container():
             for box, cause in problems.items():
@@ -114,6 +124,7 @@ def from_abstract() -> None:
 
 
 def numbers() -> None:
+    papers.shelf(opened)
     (from_abstract if controls.radio(FORM) == "rates" else from_table)()
     offer_card()
 

@@ -11,9 +11,7 @@ wording = text.of("questions")
 
 def hand_in(form: str) -> None:
     state.touch()
-    for question in questions.select(form):
-        progress.commit(question.name)
-    room.send_answers()
+    progress.hand_in(form)
 
 
 def sit(form: str) -> None:
@@ -21,12 +19,17 @@ def sit(form: str) -> None:
     for number, question in enumerate(paper, start=1):
         asking.ask(question, label=text("item", number=number, ask=wording(f"{question.name}.ask")), counts=False)
     left = sum(question.name not in progress.chosen for question in paper)
-    st.button(text("hand_in"), type="primary", disabled=left > 0, on_click=hand_in, args=(form,))
+    st.button(
+        text("hand_in"), key=f"keeps_handed_{form}", type="primary", disabled=left > 0, on_click=hand_in, args=(form,)
+    )
     if left:
         st.caption(text("left", count=left))
 
 
 def review(form: str) -> None:
+    if room.showing().holds_back(questions.select(form)[0].name):
+        st.markdown(text("held_for_room"))
+        return
     [forms] = [pair for pair in outline.QUIZZES.values() if form in pair]
     first, second = (questions.marks(name, progress.answers) for name in forms)
     if first and second:
@@ -68,8 +71,7 @@ def papers_after() -> None:
 
 def start_again() -> None:
     state.touch()
-    progress.chosen.clear()
-    progress.answers.clear()
+    progress.start_again()
 
 
 lesson.tabs(before, after, papers_before, papers_after)

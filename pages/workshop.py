@@ -3,24 +3,27 @@ from functools import partial
 import streamlit as st
 
 import lib.ui.models_first  # noqa: F401
-from lib.charts import wording
+from lib.charts import room_papers, wording
 from lib.charts import workshop as charts
 from lib.course import runsheets
 from lib.experiments import instability
+from lib.rooms.showing import Showing
 from lib.rooms.store import tidy
-from lib.ui import address, cached, controls, facilitator, lesson, room, state
+from lib.ui import address, cached, controls, facilitator, follower, lesson, room, state
 from lib.ui.state import Setting
 
 LENGTH: Setting[int | str] = Setting("minutes", [*runsheets.SHEETS, runsheets.CLUB], 60)
 
 text = lesson.open("workshop")
 visit = state.visit()
+# A link on paper opens in the paper's language.
+IN_LANGUAGE = {} if text.language == "en" else {"lang": text.language}
 
 
 def enter(invited: str) -> None:
     state.touch()
     with room.noting_trouble():
-        visit.progress.room = room.store().join(st.session_state.get("room_code", invited), visit.progress.learner)
+        visit.progress.join(room.store().join(st.session_state.get("room_code", invited), visit.progress.learner))
         visit.settings().pop("room", None)
 
 
@@ -40,15 +43,44 @@ def seated(seed: int) -> None:
         lesson.scorecard(ticket.scores)
         lesson.link("tree", text("seat.tree"), tab="read", seed=seed)
     st.button(text("seat.leave"), type="tertiary", on_click=leave)
+    follower.follow(Showing(), seed)
+
+
+def own_seat() -> int | None:
+    """The seed that the room dealt, unless the link invites them to another room."""
+    return room.send_answers() if tidy(visit.settings().get("room", "")) in ("", visit.progress.room) else None
+
+
+def follow() -> bool:
+    """Takes the page's place while this visitor's room is presenting."""
+    showing = room.showing() if visit.settings().get("tab", "join") == "join" else Showing()
+    if not showing.at or (seed := own_seat()) is None:
+        return False
+    with st.container(key="following"):
+        follower.follow(showing, seed)
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium", key="away"):
+        lesson.link("home", text("seat.wander"))
+        if visit.progress.host:
+            lesson.link("workshop", text("tab.lead"), tab="lead")
+        st.button(text("seat.leave"), type="tertiary", key="to_leave", on_click=leave)
+    return True
 
 
 def join() -> None:
     invited = tidy(visit.settings().get("room", ""))
-    seed = room.send_answers() if invited in ("", visit.progress.room) else None
-    room.notice()
+    seed = own_seat()
+    with st.container():
+        room.notice()
     if seed is not None:
         seated(seed)
-        return
+    elif visit.progress.room and invited in ("", visit.progress.room):
+        st.button(text("lead.retry"), on_click=state.touch)
+    else:
+        ask_for_code(invited)
+    follower.attendance()
+
+
+def ask_for_code(invited: str) -> None:
     with st.form("join", border=False, width=320):
         st.text_input(text("seat.code"), invited, key="room_code", max_chars=20, autocomplete="off")
         st.form_submit_button(text("seat.join"), type="primary", on_click=enter, args=(invited,))
@@ -60,12 +92,7 @@ def lead() -> None:
 
 
 def choose_sheet() -> list[runsheets.Step]:
-    def label(length: int | str) -> str:
-        return text(
-            "plan.club" if length == runsheets.CLUB else "plan.minutes", minutes=runsheets.sheet(length)[-1].end
-        )
-
-    return runsheets.sheet(controls.radio(LENGTH, label))
+    return runsheets.sheet(controls.radio(LENGTH, lambda length: room_papers.plan_name(text, str(length))))
 
 
 def plan() -> None:
@@ -77,16 +104,17 @@ def plan() -> None:
         with st.container(gap="xsmall"):
             lesson.link(step.page, f"**{charts.step_title(text, step)}**", **step.settings)
             st.html(charts.step_notes(text, step, facts))
-    links = [address.link(step.page, **step.settings) for step in steps]
+    links = [address.link(step.page, **step.settings, **IN_LANGUAGE) for step in steps]
     lesson.download(text("plan.download"), "run-sheet.html", partial(charts.run_sheet, text, steps, facts, links))
 
 
 def kit() -> None:
-    paper = partial(charts.questions_paper, text, choose_sheet(), address.base())
+    paper = partial(charts.questions_paper, text, choose_sheet(), address.link("", **IN_LANGUAGE))
     with st.container(horizontal=True):
         lesson.download(text("kit.handout"), "handout.html", partial(paper, with_answers=False))
         lesson.download(text("kit.key"), "answer-key.html", partial(paper, with_answers=True))
     st.markdown(text("kit.checklist"), anchors=False)
 
 
-lesson.tabs(join, lead, plan, kit)
+if not (facilitator.present() or follow()):
+    lesson.tabs(join, lead, plan, kit)

@@ -1,12 +1,13 @@
 """The facilitator's screen and papers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
 from typing import Any
 
 import segno
 from markupsafe import Markup, escape
 
-from lib.charts import palette
+from lib.charts import asked, palette
 from lib.charts.markup import bar, document, join, small, table, tag
 from lib.course import questions
 from lib.course.questions import Question
@@ -16,9 +17,13 @@ from lib.rooms.results import Room
 from lib.text import Text
 
 
-def invitation(text: Text, link: str, address: str, code: str) -> Markup:
+def qr_code(link: str, described: str) -> Markup:
     picture = segno.make(link, error="m").svg_data_uri(scale=8, border=3, light="white")
-    image = Markup(f'<img class="tr-qr" src="{escape(picture)}" alt="{escape(text("lead.qr", link=link))}">')
+    return Markup(f'<img class="tr-qr" src="{escape(picture)}" alt="{escape(described)}">')
+
+
+def invitation(text: Text, link: str, address: str, code: str) -> Markup:
+    image = qr_code(link, text("lead.qr", link=link))
     return tag("div", image, tag("div", code, css="tr-room-code"), tag("p", text("lead.or_type", address=address)))
 
 
@@ -39,10 +44,21 @@ def tally(text: Text, room: Room, question: Question) -> Markup:
     rows = (row(*pair) for pair in room.tally(question.name).items())
     counts = table([text("lead.answered", count=room.answered(question.name)), ""], rows)
     why = tag("p", words(f"{question.name}.why{question.right}")) if revealed else ""
-    return tag("div", tag("p", tag("b", words(f"{question.name}.ask"))), counts, why, css="tr-projector")
+    return tag("div", tag("p", tag("b", asked.question(text, question.name).ask)), counts, why, css="tr-projector")
+
+
+def change_in_marks(text: Text, room: Room, forms: tuple[str, str]) -> str:
+    paired, gain = room.paired_marks(forms), room.gain(forms)
+    if paired is None:
+        return text("lead.unpaired")
+    people, before, after = paired
+    means = text("lead.paired", people=people, total=len(questions.select(forms[0])), before=before, after=after)
+    return text.sentences([means, text("lead.gain", gain=gain) if gain else text("lead.no_interval")])
 
 
 def before_and_after(text: Text, room: Room, forms: tuple[str, str] = questions.FORMS) -> Markup:
+    """Of those who took both."""
+    room = room.paired(forms)
     quiz, topics = text.of("quiz"), [each.topic for each in questions.select(forms[0])]
     right = {(each.kind, each.topic): room.right(each.name) for each in questions.select(*forms)}
     rows = (
@@ -53,12 +69,9 @@ def before_and_after(text: Text, room: Room, forms: tuple[str, str] = questions.
         ]
         for topic in topics
     )
-    summary = text("lead.unpaired")
-    if paired := room.paired_marks(forms):
-        people, before, after = paired
-        summary = text("lead.paired", people=people, total=len(topics), before=before, after=after)
     counts = table([text("lead.right"), *(quiz(f"tab.{form}") for form in forms)], rows)
-    return tag("div", tag("p", tag("b", summary)), counts, css="tr-projector tr-pair")
+    summary = tag("p", tag("b", change_in_marks(text, room, forms)))
+    return tag("div", summary, counts if room.participants else "", css="tr-projector tr-pair")
 
 
 def step_title(text: Text, step: Step) -> str:
@@ -86,7 +99,9 @@ def run_sheet(text: Text, steps: Sequence[Step], facts: Mapping[str, Any], links
     return document(text, text("plan.title", minutes=steps[-1].end), *sections)
 
 
-def _question_sections(text: Text, paper: Sequence[Question], with_answers: bool) -> list[Markup]:
+def _question_sections(
+    text: Text, paper: Sequence[Question], with_answers: bool, numbers: Iterator[int]
+) -> list[Markup]:
     words = text.of("questions")
 
     def option(question: Question, number: int) -> Markup:
@@ -99,7 +114,7 @@ def _question_sections(text: Text, paper: Sequence[Question], with_answers: bool
     return [
         tag(
             "section",
-            tag("p", tag("b", words(f"{each.name}.ask"))),
+            tag("p", tag("b", text("numbered", number=next(numbers), title=asked.question(text, each.name).ask))),
             tag("ol", *(option(each, n) for n in each.options), type="A"),
         )
         for each in paper
@@ -114,7 +129,11 @@ def questions_paper(text: Text, steps: Sequence[Step], address: str, with_answer
             parts[quiz(f"tab.{step.name}")] = questions.select(step.name)
         elif paper := questions.select("prediction", "check", "judge", lesson=step.page):
             parts[text(f"page.{step.page}")] = paper
-    body = (join([tag("h2", title), *_question_sections(text, paper, with_answers)]) for title, paper in parts.items())
+    numbers = count(1)
+    body = (
+        join([tag("h2", title), *_question_sections(text, paper, with_answers, numbers)])
+        for title, paper in parts.items()
+    )
     if with_answers:
         return document(text, text("kit.key"), *body)
     return document(text, text("kit.handout"), tag("p", text("kit.handout_intro", address=address)), *body)

@@ -1,11 +1,13 @@
 """The SQLite file behind the rooms. Several threads and processes may share it."""
 
+import os
 import sqlite3
+import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-VERSION = 1
+VERSION = 2
 WAIT_SECONDS = 10
 SCHEMA = (
     """CREATE TABLE rooms (
@@ -21,6 +23,15 @@ SCHEMA = (
         room TEXT NOT NULL REFERENCES rooms ON DELETE CASCADE, item TEXT NOT NULL, PRIMARY KEY (room, item))""",
     "CREATE TABLE wrong_codes (learner TEXT NOT NULL, tried REAL NOT NULL)",
 )
+_PRESENTING = (
+    "ALTER TABLE rooms ADD plan TEXT NOT NULL DEFAULT ''",
+    "ALTER TABLE rooms ADD slide TEXT NOT NULL DEFAULT ''",
+    "ALTER TABLE rooms ADD started REAL NOT NULL DEFAULT 0",
+)
+# What takes a store from each version to the next. A new one is made by taking every step.
+_STEPS = (SCHEMA, _PRESENTING)
+# Each file as it was when last found whole, or last written by this process.
+_WHOLE: dict[Path, tuple[int, ...]] = {}
 
 
 class RoomError(Exception):
@@ -31,21 +42,89 @@ class RoomError(Exception):
         self.cause = cause
 
 
+def _is_ours(path: Path) -> bool:
+    # Windows has no user ids, and each user there has a temporary folder of their own.
+    return not path.is_symlink() and (os.name == "nt" or path.stat().st_uid == os.getuid())
+
+
+def default_path() -> Path:
+    """In a temporary folder that only this user can enter. A store from the shared folder is moved in."""
+    shared = Path(tempfile.gettempdir())
+    path = shared / f"tree-rounds-{'user' if os.name == 'nt' else os.getuid()}" / "rooms.sqlite3"
+    if path.parent.is_dir() and _is_ours(path.parent) and path.exists():
+        return path
+    try:
+        path.parent.mkdir(mode=0o700, exist_ok=True)
+        if not _is_ours(path.parent):
+            raise RoomError("store")
+        # The journal first, since a store that was cut off while writing needs it.
+        for suffix in ("-journal", ""):
+            with suppress(FileNotFoundError):
+                if _is_ours(earlier := shared / f"tree-rounds-rooms.sqlite3{suffix}"):
+                    earlier.rename(f"{path}{suffix}")
+    except OSError as error:
+        raise RoomError("store") from error
+    return path
+
+
+def fingerprint(path: Path) -> tuple[int, ...]:
+    """Changes when the file does."""
+    status = path.stat()
+    return status.st_ino, status.st_size, status.st_ctime_ns
+
+
+def _keep_private(path: Path) -> None:
+    """SQLite gives its journal the same permissions."""
+    if path.stat().st_mode & 0o077 and _is_ours(path.resolve()):
+        path.chmod(0o600)
+
+
+def _checked_version(database: sqlite3.Connection, path: Path) -> int:
+    """SQLite notices damage only in the pages that a statement happens to read, so all are read after a change."""
+    [version] = database.execute("PRAGMA user_version").fetchone()
+    if version > VERSION:
+        raise RoomError("newer_store")
+    if _WHOLE.get(path) != (now := fingerprint(path)):
+        [page_size] = database.execute("PRAGMA page_size").fetchone()
+        if path.stat().st_size % page_size or database.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+            raise RoomError("damaged_store")
+        _WHOLE[path] = now
+    return version
+
+
+@contextmanager
+def _connected(path: Path) -> Iterator[sqlite3.Connection]:
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with closing(sqlite3.connect(path, timeout=WAIT_SECONDS, isolation_level=None)) as database:
+            _keep_private(path)
+            yield database
+    except (sqlite3.Error, OSError) as error:
+        damaged = getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_CORRUPT
+        raise RoomError("damaged_store" if damaged else "store") from error
+
+
 @contextmanager
 def transaction(path: Path) -> Iterator[sqlite3.Connection]:
     """One writer at a time, so that a count checked is still true when it is acted on. Makes the file on first use."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(path, timeout=WAIT_SECONDS, isolation_level=None)) as database:
-            database.execute("PRAGMA foreign_keys = ON")
-            database.execute("BEGIN IMMEDIATE")
-            [version] = database.execute("PRAGMA user_version").fetchone()
-            if version > VERSION:
-                raise RoomError("newer_store")
-            if version == 0:
-                for statement in (*SCHEMA, f"PRAGMA user_version = {VERSION}"):
-                    database.execute(statement)
+    with _connected(path) as database:
+        database.execute("PRAGMA foreign_keys = ON")
+        database.execute("BEGIN IMMEDIATE")
+        for version in range(_checked_version(database, path), VERSION):
+            for statement in (*_STEPS[version], f"PRAGMA user_version = {version + 1}"):
+                database.execute(statement)
+        yield database
+        database.execute("COMMIT")
+        _WHOLE[path] = fingerprint(path)
+
+
+@contextmanager
+def snapshot(path: Path) -> Iterator[sqlite3.Connection]:
+    """For reading. It takes the write lock only if the file must first be made or upgraded."""
+    with _connected(path) as database:
+        database.execute("BEGIN")
+        if _checked_version(database, path) == VERSION:
             yield database
-            database.execute("COMMIT")
-    except (sqlite3.Error, OSError) as error:
-        raise RoomError("store") from error
+            return
+    with transaction(path) as database:
+        yield database

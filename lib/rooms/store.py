@@ -1,4 +1,4 @@
-"""What facilitators and participants can do. The store holds random ids, option numbers and seeds, and nothing else."""
+"""What facilitators and participants can do. Of participants, it holds only random ids, option numbers and seeds."""
 
 import hashlib
 import secrets
@@ -6,12 +6,15 @@ import sqlite3
 import time
 import unicodedata
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from lib.course import plans
+from lib.course.plans import Plan
 from lib.course.questions import is_option
-from lib.rooms.database import RoomError, transaction
+from lib.rooms.database import RoomError, snapshot, transaction
 from lib.rooms.results import Participant, Room
+from lib.rooms.showing import Showing
 
 LIFETIME_HOURS = 48
 MAX_ROOMS = 200
@@ -31,11 +34,28 @@ def tidy(code: str) -> str:
 
 
 def _digest(host: str) -> str:
-    return hashlib.sha256(host.encode()).hexdigest()
+    return hashlib.sha256(host.encode(errors="replace")).hexdigest()
 
 
 def _count(database: sqlite3.Connection, rows: str, *values: object) -> int:
     return database.execute(f"SELECT count(*) FROM {rows}", values).fetchone()[0]
+
+
+def _showing(database: sqlite3.Connection, code: str) -> Showing:
+    plan, at, started = database.execute("SELECT plan, slide, started FROM rooms WHERE code = ?", (code,)).fetchone()
+    revealed = frozenset(item for [item] in database.execute("SELECT item FROM reveals WHERE room = ?", (code,)))
+    try:
+        return Showing(plans.read(plan.encode()) if plan else Plan(), at, started, revealed)
+    except plans.PlanError as error:
+        raise RoomError("newer_store") from error
+
+
+def _show(database: sqlite3.Connection, code: str, showing: Showing) -> None:
+    """Arriving at a slide that reveals something reveals it for good."""
+    values = (showing.plan.dump(), showing.at, showing.started, code)
+    database.execute("UPDATE rooms SET plan = ?, slide = ?, started = ? WHERE code = ?", values)
+    if showing.at and showing.slide.reveals:
+        database.execute("INSERT OR IGNORE INTO reveals VALUES (?, ?)", (code, showing.slide.item))
 
 
 @dataclass(frozen=True)
@@ -73,7 +93,9 @@ class Store:
             while not _count(database, "rooms WHERE host_digest = ?", _digest(host)):
                 code = "".join(secrets.choice(ALPHABET) for _ in range(CODE_LENGTH))
                 room = (code, _digest(host), opener, self.clock() + 3600 * LIFETIME_HOURS)
-                database.execute("INSERT OR IGNORE INTO rooms VALUES (?, ?, ?, ?, 0)", room)
+                database.execute(
+                    "INSERT OR IGNORE INTO rooms (code, host_digest, opener, expires) VALUES (?, ?, ?, ?)", room
+                )
         return host
 
     def join(self, code: str, learner: str) -> str:
@@ -101,10 +123,24 @@ class Store:
 
     def answer(self, code: str, learner: str, answers: Mapping[str, int]) -> int:
         """The first answer to a question stands, so sending them all again is harmless. Returns the learner's seed."""
-        with transaction(self.path) as database:
+        with snapshot(self.path) as database:
             participant, seed = self._seated(database, code, learner)
-            rows = [(participant, name, option) for name, option in answers.items() if is_option(name, option)]
-            database.executemany("INSERT OR IGNORE INTO answers VALUES (?, ?, ?)", rows)
+            own = _showing(database, code).plan.own
+            given = {
+                name
+                for [name] in database.execute("SELECT question FROM answers WHERE participant = ?", (participant,))
+            }
+        new = [
+            (name, option)
+            for name, option in answers.items()
+            if name not in given and (is_option(name, option) or (name in own and 0 < option <= len(own[name].options)))
+        ]
+        if new:
+            with transaction(self.path) as database:
+                participant, seed = self._seated(database, code, learner)
+                database.executemany(
+                    "INSERT OR IGNORE INTO answers VALUES (?, ?, ?)", [(participant, *row) for row in new]
+                )
         return seed
 
     def reveal(self, host: str, item: str) -> None:
@@ -117,14 +153,37 @@ class Store:
             database.execute("UPDATE rooms SET closed = 1 WHERE code = ?", (self._hosted(database, host)[0],))
 
     def read(self, host: str) -> Room:
-        with transaction(self.path) as database:
+        with snapshot(self.path) as database:
             code, expires, closed = self._hosted(database, host)
             seats = database.execute("SELECT id, seed FROM participants WHERE room = ? ORDER BY id", (code,))
             people = {number: Participant(seed, {}) for number, seed in seats}
             query = "SELECT id, question, option FROM answers JOIN participants ON participant = id WHERE room = ?"
             for number, question, option in database.execute(query, (code,)):
                 people[number].answers[question] = option
-            revealed = frozenset(
-                item for [item] in database.execute("SELECT item FROM reveals WHERE room = ?", (code,))
-            )
-        return Room(code, (expires - self.clock()) / 3600, bool(closed), tuple(people.values()), revealed)
+            showing = _showing(database, code)
+        hours_left = (expires - self.clock()) / 3600
+        return Room(code, hours_left, bool(closed), tuple(people.values()), showing.revealed, showing)
+
+    def codes(self, hosts: list[str]) -> dict[str, str]:
+        """The code of each of these keys' rooms that still exists."""
+        with snapshot(self.path) as database:
+            codes = dict(database.execute("SELECT host_digest, code FROM rooms WHERE expires > ?", (self.clock(),)))
+        return {host: codes[_digest(host)] for host in hosts if _digest(host) in codes}
+
+    def showing(self, code: str) -> Showing:
+        """What the room's phones should show."""
+        with snapshot(self.path) as database:
+            if not _count(database, "rooms WHERE code = ? AND expires > ? AND NOT closed", code, self.clock()):
+                raise RoomError("ended")
+            return _showing(database, code)
+
+    def direct(self, host: str, change: Callable[[Showing], Showing]) -> None:
+        """Changes what is shown, starting from what is stored, so that two devices can both press Next."""
+        with transaction(self.path) as database:
+            code = self._hosted(database, host)[0]
+            before = _showing(database, code)
+            after = change(before)
+            answers = "answers JOIN participants ON participant = id WHERE room = ? AND question = ?"
+            if any(_count(database, answers, code, name) for name in before.plan.own.keys() - after.plan.own):
+                raise RoomError("answered")
+            _show(database, code, replace(after, started=self.clock()) if after.at and not after.started else after)

@@ -1,14 +1,13 @@
 """The scenes as the player takes them, and the player and scenes together as one file."""
 
 import json
-import re
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
 
-from lib.charts import palette
+from lib.charts import palette, scripts
 from lib.charts.markup import tag
 from lib.story import many_trees, one_tree
 from lib.story.facts import Facts
@@ -29,7 +28,6 @@ SCENES = (
     many_trees.travel,
     many_trees.doubt,
 )
-_OWN_IMPORT = re.compile(r'^import .* from "\./(\w+)\.js";\n', re.MULTILINE)
 
 
 def scenes(text: Text, facts: Facts) -> list[Scene]:
@@ -95,19 +93,8 @@ def styles() -> str:
     return (PLAYER / "player.css").read_text(encoding="utf-8")
 
 
-@cache
 def script(entry: str) -> str:
-    """An entry module, after the modules that it imports. A file on disk may not import its neighbours."""
-    sources: dict[str, str] = {}
-
-    def add(name: str) -> None:
-        source = (PLAYER / f"{name}.js").read_text(encoding="utf-8")
-        for needed in _OWN_IMPORT.findall(source):
-            add(needed)
-        sources[name] = _OWN_IMPORT.sub("", source)
-
-    add(entry)
-    return "".join(sources.values())
+    return scripts.bundle(PLAYER / f"{entry}.js")
 
 
 def standalone(text: Text, facts: Facts, address: str = "") -> str:

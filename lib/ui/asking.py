@@ -4,7 +4,8 @@ import streamlit as st
 
 from lib.course import questions
 from lib.course.questions import Question
-from lib.ui import controls, room, state
+from lib.rooms.showing import Showing
+from lib.ui import kept, room, state
 from lib.ui.state import Setting
 
 _GUESS = Setting("guess", ("ask", "skip"), "ask")
@@ -14,21 +15,20 @@ def ask(question: Question, *, label: str | None = None, counts: bool = True, ho
     current = state.visit()
     text, progress = current.text.of("questions"), current.progress
 
-    def choose(option: int | None) -> None:
-        if option is not None:
-            progress.chosen[question.name] = option
-            if counts:
-                progress.commit(question.name)
-                room.send_answers()
+    def choose(option: int) -> None:
+        progress.chosen[question.name] = option
+        if counts:
+            progress.commit(question.name)
 
     chosen = progress.chosen.get(question.name)
-    st.radio(
+    kept.radio(
+        question.name,
+        f"{'counted' if counts else 'ticked'}_{question.name}",
         label or text(f"{question.name}.ask"),
-        question.options,
-        index=None,
-        format_func=lambda option: text(f"{question.name}.option{option}"),
+        [text(f"{question.name}.option{option}") for option in question.options],
+        chosen,
+        choose,
         horizontal=horizontal,
-        **controls.bound(question.name, chosen, choose),
     )
     return chosen
 
@@ -45,22 +45,36 @@ def recap(question: Question, option: int) -> str:
     return f"{said}\n> {explanation(question, option)}"
 
 
-def _recap_of(question: Question) -> str:
-    """Of the latest tap on it, or on the wording that it replaced."""
+def _recap_of(question: Question, showing: Showing) -> str:
+    """Of the answer that counts, to it or to the wording that it replaced."""
     current = state.visit()
-    answered = questions.as_answered(question, current.progress.chosen)
+    text, answered = current.text.of("questions"), questions.as_answered(question, current.progress.answers)
     if answered is None:
         return ""
-    said = recap(answered, current.progress.chosen[answered.name])
-    return said if answered is question else current.text.of("questions")("earlier", recap=said)
+    if showing.holds_back(answered.name):
+        return text("held_for_room")
+    option = current.progress.answers[answered.name]
+    said = recap(answered, option)
+    if current.progress.chosen.get(answered.name, option) != option:
+        said += f"\n\n{_which_counts(answered)}"
+    return said if answered is question else text("earlier", recap=said)
 
 
-def ask_and_explain(question: Question) -> None:
+def _which_counts(question: Question) -> str:
+    current = state.visit()
+    text = current.text.of("questions")
+    return text("first_counts", option=text(f"{question.name}.option{current.progress.answers[question.name]}"))
+
+
+def ask_and_explain(question: Question, showing: Showing | None = None) -> None:
+    showing, answers = showing or room.showing(), state.visit().progress.answers
     # One frame, so that an explanation appearing does not move the questions after it.
     with st.container(gap="xsmall"):
-        if chosen := ask(question):
-            st.markdown(f"> {explanation(question, chosen)}")
-        elif earlier := _recap_of(question):
+        chosen = ask(question)
+        if chosen and not showing.holds_back(question.name):
+            changed = f"\n\n{_which_counts(question)}" if answers.get(question.name, chosen) != chosen else ""
+            st.markdown(f"> {explanation(question, chosen)}{changed}")
+        elif earlier := _recap_of(question, showing):
             st.markdown(earlier)
 
 
@@ -86,9 +100,9 @@ def prediction(lesson: str) -> None:
 
 def checks(lesson: str) -> None:
     [predicted] = questions.select("prediction", lesson=lesson)
-    slot = st.empty()
-    if said := _recap_of(predicted):
+    slot, showing = st.empty(), room.showing()
+    if said := _recap_of(predicted, showing):
         slot.markdown(said)
     for question in questions.select("check", lesson=lesson):
-        ask_and_explain(question)
+        ask_and_explain(question, showing)
     room.notice()

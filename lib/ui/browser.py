@@ -1,41 +1,53 @@
-"""The bridge to `browser.js`, which keeps a learner's progress in their own browser."""
+"""The bridge to `scripts/bridge.js`. The browser stores a tap or a keystroke first, and tells this side afterwards."""
 
 import secrets
 from pathlib import Path
 
 import streamlit as st
 
+from lib.charts import scripts
 from lib.ui import place, room, state
 
-MAX_RECORD = 20_000
-_BRIDGE = st.components.v2.component("browser", js=Path(__file__).with_suffix(".js").read_text(encoding="utf-8"))
+MAX_RECORD = 500_000
+SCRIPTS = Path(__file__).with_name("scripts")
+_BRIDGE = st.components.v2.component("browser", js=scripts.bundle(SCRIPTS / "bridge.js"))
+
+
+def _hear(told: object) -> None:
+    current = state.visit()
+    if not isinstance(told, dict) or told.get("stamp") == current.heard:
+        return
+    current.heard, current.typing = told.get("stamp"), str(told.get("typing"))
+    current.saving = bool(told.get("saving"))
+    for stored in (told.get("earlier"), told.get("record")):
+        if isinstance(stored, str) and len(stored) <= MAX_RECORD:
+            current.progress.merge(stored)
+
+
+def _on_told() -> None:
+    state.touch()
+    _hear(st.session_state["browser"].get("told"))
 
 
 def sync() -> None:
     current, session = state.visit(), st.session_state
-    stored = session.get("browser", {}).get("stored")
-    if isinstance(stored, str) and stored != session.get("merged"):
-        session["merged"] = stored
-        current.progress.merge(stored[:MAX_RECORD])
-        # An answer may have been given before the browser said which room this is.
-        room.send_answers()
-    session["record"] = current.progress.dump()
+    room.deliver()
+    session["record"], session["heard"] = current.progress.dump(), current.heard
     data = {
         "session": session.setdefault("session", secrets.token_hex(8)),
-        "merged": session.get("merged"),
+        "heard": current.heard,
         "record": session["record"],
+        "unsent": room.is_unsent(),
+        "words": {name: current.text(f"unsent.{name}") for name in ("waiting", "unsaved", "room", "reload")},
         "language": current.text.language,
         "place": place.to_keep(),
     }
-    _BRIDGE(
-        key="browser",
-        data=data,
-        on_stored_change=state.touch,
-        on_connected_change=state.touch,
-        on_place_change=state.touch,
-    )
+    sent = _BRIDGE(key="browser", data=data, on_told_change=_on_told, on_place_change=state.touch)
+    # A browser that reconnects to a new session brings its last message, which sets off no callback.
+    _hear(sent.get("told"))
 
 
 def is_behind() -> bool:
-    """Whether progress has changed since `sync` last ran."""
-    return st.session_state["record"] != state.visit().progress.dump()
+    """Whether the browser has spoken, or progress has changed, since `sync` last ran."""
+    current, session = state.visit(), st.session_state
+    return (session["heard"], session["record"]) != (current.heard, current.progress.dump())

@@ -7,14 +7,17 @@ from functools import partial
 import streamlit as st
 
 from lib.charts import overfitting as lottery_charts
+from lib.charts import room_papers
 from lib.charts import workshop as charts
 from lib.course import outline, questions
 from lib.course.questions import QUESTIONS
 from lib.experiments import instability
+from lib.rooms.database import RoomError
 from lib.rooms.results import Room
+from lib.rooms.showing import COMPARISONS
 from lib.rooms.store import LIFETIME_HOURS
 from lib.text import Text
-from lib.ui import address, cached, controls, lesson, room, state
+from lib.ui import address, cached, controls, kept, lesson, planning, presenter, room, state
 from lib.ui.state import Setting
 
 REFRESH_SECONDS = 2
@@ -22,8 +25,7 @@ ASKED = [
     each.name for page in outline.LESSONS for each in questions.select("prediction", "check", "judge", lesson=page)
 ]
 _REPLACED = [name for name, each in QUESTIONS.items() if each.replaced_by in ASKED]
-_QUIZZES = {"quiz": outline.QUIZZES["trees"], "papers_quiz": outline.QUIZZES["papers"]}
-SHOW = Setting("show", (*ASKED, "splits", *_QUIZZES, *_REPLACED), ASKED[0])
+SHOW = Setting("show", (*ASKED, "splits", *COMPARISONS, *_REPLACED), ASKED[0])
 
 
 def _act(action: Callable[..., None], *arguments: str) -> None:
@@ -35,6 +37,27 @@ def _act(action: Callable[..., None], *arguments: str) -> None:
 def _open() -> None:
     progress = state.visit().progress
     progress.host = room.store().open(progress.learner)
+    st.session_state.pop("link_trouble", None)
+
+
+def _lead(key: str) -> None:
+    state.visit().progress.host = key
+    st.session_state.pop("link_trouble", None)
+
+
+def _take_offered_key() -> None:
+    """A link's key replaces the room being led only once the store has known it. Till then it waits in the record."""
+    record = state.visit().progress.record
+    if key := record.text("offered"):
+        try:
+            room.store().read(key)
+        except RoomError as error:
+            if error.cause != "not_host":
+                return
+            st.session_state["link_trouble"] = "bad_link"
+        else:
+            _lead(key)
+        record.put("offered", "")
 
 
 def _read() -> Room | None:
@@ -57,19 +80,21 @@ def _splits(live: Room) -> None:
 
 
 @st.fragment(run_every=REFRESH_SECONDS)
-def _results(item: str) -> None:
+def _results(item: str | None) -> None:
     text, live = state.visit().text, _read()
     if live is None:
         room.notice()
         return
     lesson.heading(text("lead.joined", count=len(live.participants)))
+    if item is None:
+        return
     if item in QUESTIONS:
         st.html(charts.tally(text, live, QUESTIONS[item]))
-    elif item in _QUIZZES:
-        before, after = map(live.finished, _QUIZZES[item])
+    elif item in COMPARISONS:
+        before, after = map(live.finished, COMPARISONS[item])
         st.markdown(text("lead.finished", before=before, after=after))
         if item in live.revealed:
-            st.html(charts.before_and_after(text, live, _QUIZZES[item]))
+            st.html(charts.before_and_after(text, live, COMPARISONS[item]))
     elif item in live.revealed and live.participants:
         _splits(live)
     else:
@@ -86,9 +111,15 @@ def _manage(live: Room) -> None:
     st.caption(text("lead.export_first", hours=max(1, round(live.hours_left))))
     with st.container(horizontal=True):
         lesson.download(text("lead.export"), f"room-{live.code}.csv", lambda: store.read(host).to_csv(split_result))
+        lesson.download(
+            text("report.download"), f"report-{live.code}.html", lambda: room_papers.report(text, store.read(host))
+        )
         with st.popover(text("lead.private")):
             st.markdown(text("lead.private_about"))
-            st.code(address.link("workshop", tab="lead", host=host), language=None, wrap_lines=True)
+            # In the fragment, which a browser never sends to a server, and so to no server's log.
+            link = f"{address.link('workshop', tab='lead')}#host={host}"
+            st.code(link, language=None, wrap_lines=True)
+            st.html(charts.qr_code(link, text("lead.private")))
         if live.closed:
             st.button(text("lead.another"), on_click=_act, args=(_open,))
         else:
@@ -96,31 +127,97 @@ def _manage(live: Room) -> None:
                 st.button(text("lead.close_confirm"), on_click=_act, args=(store.close, host))
 
 
+def _other_rooms() -> None:
+    current, codes = state.visit(), {}
+    with room.noting_trouble():
+        codes = room.store().codes(current.progress.rooms_led())
+    with st.container(horizontal=True):
+        for key, code in codes.items():
+            if key != current.progress.host:
+                st.button(
+                    current.text("lead.earlier", code=code),
+                    type="tertiary",
+                    key=f"to_{code}",
+                    on_click=_act,
+                    args=(_lead, key),
+                )
+
+
+def _one_at_a_time(live: Room) -> None:
+    text = state.visit().text
+    # A replaced question is listed only in a room that answered it, or for a link that asks for it.
+    listed = [item for item in SHOW.options if item not in _REPLACED or live.answered(item) or item == SHOW.value]
+    item = controls.menu(replace(SHOW, options=listed), partial(_label, text), scope=str(len(listed)))
+    reveal = (room.store().reveal, state.visit().progress.host, item)
+    st.button(text("lead.reveal"), disabled=item in live.revealed, on_click=_act, args=reveal)
+    _results(item)
+
+
+def _no_room(trouble: str | None) -> None:
+    """While the store is down, the room may well still be there, so nothing offers to replace it."""
+    current = state.visit()
+    if trouble not in (None, "not_host"):
+        st.markdown(current.text("lead.kept"))
+        st.button(current.text("lead.retry"), on_click=state.touch)
+        return
+    st.markdown(current.text("lead.intro", hours=LIFETIME_HOURS))
+    st.button(current.text("lead.open"), type="primary", on_click=_act, args=(_open,))
+    if current.progress.rooms_led():
+        _other_rooms()
+
+
+def present() -> bool:
+    """Draws the projector or the second device in the page's place, if one is asked for and the room is presenting."""
+    if presenter.VIEW.value not in ("projector", "remote"):
+        return False
+    _take_offered_key()
+    live = _read() if state.visit().progress.host else None
+    if live is None or not live.showing.at:
+        return False
+    (presenter.on_projector if presenter.VIEW.value == "projector" else presenter.on_remote)(live)
+    return True
+
+
 def view() -> None:
-    text, progress = state.visit().text, state.visit().progress
-    live = _read() if progress.host else None
-    room.notice()
+    current = state.visit()
+    text, progress = current.text, current.progress
+    _take_offered_key()
+    key = progress.host or progress.record.text("offered")
+    live = _read() if key else None
+    trouble = st.session_state.get("room_trouble") if key else None
+    with st.container():
+        room.notice()
+        if cause := st.session_state.get("link_trouble"):
+            room.explain(cause)
+        kept.warn_if_unsaved()
     if live is None:
-        st.markdown(text("lead.intro", hours=LIFETIME_HOURS))
-        st.button(text("lead.open"), type="primary", on_click=_act, args=(_open,))
+        _no_room(trouble)
         return
     door, board = st.columns([1, 2], gap="medium")
     link = address.link("workshop", room=live.code)
     if live.closed:
-        door.markdown(text("lead.closed"))
+        door.markdown(text("lead.closed", code=live.code))
     else:
         door.html(charts.invitation(text, link, address.link("workshop"), live.code))
         if address.is_private(link):
             door.caption(text("lead.loopback"))
     with board:
-        # A replaced question is listed only in a room that answered it, or for a link that asks for it.
-        listed = [item for item in SHOW.options if item not in _REPLACED or live.answered(item) or item == SHOW.value]
-        item = controls.menu(replace(SHOW, options=listed), partial(_label, text), scope=str(len(listed)))
-        st.button(
-            text("lead.reveal"),
-            disabled=item in live.revealed,
-            on_click=_act,
-            args=(room.store().reveal, progress.host, item),
+        # A link that names what to show opens it.
+        settings = current.settings()
+        if SHOW.name in settings:
+            settings.setdefault(presenter.VIEW.name, "single")
+        way = "single" if presenter.VIEW.value == "single" else "plan"
+        st.radio(
+            text("control.view"),
+            ("plan", "single"),
+            format_func=lambda name: text(f"view.{name}"),
+            horizontal=True,
+            **controls.bound("view", way, lambda name: state.replace({"tab": "lead", "view": name})),
         )
-        _results(item)
+        if way == "single":
+            _one_at_a_time(live)
+        else:
+            _results(None)
+            planning.view(live.showing)
     _manage(live)
+    _other_rooms()

@@ -87,19 +87,22 @@ def heading(words: str) -> None:
     st.header(words, anchor=False)
 
 
+def spec_of(drawn: Any, follows: Setting | None) -> dict[str, Any]:
+    if follows is None:
+        return drawn.spec
+    if len(follows.options) == 1:
+        # With one step there is no slider to follow.
+        return drawn.at(0)
+    # A slider over a range reports its value; any other, its position.
+    first = follows.options.start if isinstance(follows.options, range) else 0
+    slider = f'[class*="st-key-{follows.name}__"] input[type="range"]'
+    return drawn.following(slider, first, follows.options.index(follows.value))
+
+
 def figure(builder: Callable[..., Any], *arguments: Hashable, follows: Setting | None = None) -> None:
     """A chart with its caption and numbers. One that `follows` a slider holds every step, and moves with the drag."""
     drawn = cached.drawing(builder, state.visit().text, *arguments)
-    spec = drawn.spec
-    if follows and len(follows.options) == 1:
-        # With one step there is no slider to follow.
-        spec = drawn.at(0)
-    elif follows:
-        # A slider over a range reports its value; any other, its position.
-        first = follows.options.start if isinstance(follows.options, range) else 0
-        slider = f'[class*="st-key-{follows.name}__"] input[type="range"]'
-        spec = drawn.following(slider, first, follows.options.index(follows.value))
-    st.vega_lite_chart(spec, alt=drawn.alt)
+    st.vega_lite_chart(spec_of(drawn, follows), alt=drawn.alt)
     st.html(drawn.below)
 
 

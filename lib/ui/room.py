@@ -1,20 +1,21 @@
 """A visitor's place in a workshop room. Whatever goes wrong here, the lessons go on."""
 
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import streamlit as st
 
+from lib.rooms import database
 from lib.rooms import store as rooms
 from lib.rooms.database import RoomError
+from lib.rooms.showing import Showing
 from lib.ui import config, state
 
 
 def store() -> rooms.Store:
-    default = Path(tempfile.gettempdir()) / "tree-rounds-rooms.sqlite3"
-    return rooms.Store(Path(config.setting("TREE_ROUNDS_ROOMS", str(default))).expanduser())
+    chosen = config.setting("TREE_ROUNDS_ROOMS")
+    return rooms.Store(Path(chosen).expanduser() if chosen else database.default_path())
 
 
 @contextmanager
@@ -28,16 +29,49 @@ def noting_trouble() -> Iterator[None]:
             state.visit().progress.room = ""
 
 
+def explain(cause: str) -> None:
+    limits = {"hours": rooms.LIFETIME_HOURS, "minutes": rooms.WRONG_CODE_MINUTES, "people": rooms.MAX_PARTICIPANTS}
+    st.warning(state.visit().text.of("workshop")(f"trouble.{cause}", **limits))
+
+
 def notice() -> None:
     if cause := st.session_state.pop("room_trouble", None):
-        limits = {"hours": rooms.LIFETIME_HOURS, "minutes": rooms.WRONG_CODE_MINUTES, "people": rooms.MAX_PARTICIPANTS}
-        st.warning(state.visit().text.of("workshop")(f"trouble.{cause}", **limits))
+        explain(cause)
+
+
+def _to_send() -> tuple[str, str, dict[str, int]]:
+    progress = state.visit().progress
+    return progress.room, progress.learner, dict(progress.answers)
 
 
 def send_answers() -> int | None:
     """Sends them all, which makes up for any that a failed store missed. Returns the seed that the room dealt."""
-    progress = state.visit().progress
-    if progress.room:
+    sending = _to_send()
+    if sending[0]:
         with noting_trouble():
-            return store().answer(progress.room, progress.learner, progress.answers)
+            seed = store().answer(*sending)
+            st.session_state["delivered"] = sending
+            # Trouble from an earlier try, on a page that did not show it, is over.
+            if st.session_state.get("room_trouble") == "store":
+                del st.session_state["room_trouble"]
+            return seed
     return None
+
+
+def is_unsent() -> bool:
+    """Whether the room may lack some of this visitor's answers."""
+    code, _, answers = sending = _to_send()
+    return bool(code and answers) and st.session_state.get("delivered") != sending
+
+
+def deliver() -> None:
+    if is_unsent():
+        send_answers()
+
+
+def showing() -> Showing:
+    """Of this visitor's room. It has nothing on screen if there is no room, or the store cannot say."""
+    if code := state.visit().progress.room:
+        with suppress(RoomError):
+            return store().showing(code)
+    return Showing()

@@ -10,7 +10,7 @@ import streamlit as st
 from lib.charts import markup
 from lib.course.outline import LESSONS
 from lib.text import LANGUAGES, Text
-from lib.ui import browser, cached, controls, menu, place, state, warmup
+from lib.ui import browser, cached, controls, live, menu, place, state, warmup
 
 _run = threading.local()
 
@@ -20,8 +20,10 @@ def is_running() -> bool:
 
 
 @cache
-def _styles() -> str:
-    return f"<style>{markup.styles()}{Path(__file__).with_suffix('.css').read_text(encoding='utf-8')}</style>"
+def _styles(with_rooms: bool) -> str:
+    sheets = ("shell.css", "room.css") if with_rooms else ("shell.css",)
+    own = "".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in sheets)
+    return f"<style>{markup.styles()}{own}</style>"
 
 
 def _header(text: Text) -> None:
@@ -47,15 +49,22 @@ def _header(text: Text) -> None:
 
 
 def run() -> None:
+    live.forget()
     parameters = state.read_shared()
     place.recall()
     page = menu.navigate(state.language())
     state.enter(page.url_path or "home", parameters)
     text = state.visit().text
     st.set_page_config(page_title=f"{page.title} · {text('app')}", layout="wide", initial_sidebar_state=250)
-    st.html(_styles())
+    st.html(_styles(text.page == "workshop"))
     browser.sync()
     _header(text)
+    # Always there, so that the page keeps its place when the browser tells of a room.
+    way_back = st.empty()
+    if (code := state.visit().progress.room) and text.page != "workshop":
+        way_back.page_link(
+            menu.pages(text.language)["workshop"], label=text("to_room", code=code), query_params={"tab": "join"}
+        )
     # The first visit may have to wait for UCI.
     with nullcontext() if cached.source.cache_info().currsize else st.spinner(text("working")):
         problem = cached.source()[1]

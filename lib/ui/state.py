@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 import streamlit as st
 
 from lib.cohorts.patients import DEFAULT_SEED
-from lib.course.progress import TOKEN, Progress
+from lib.course.progress import Progress
 from lib.text import LANGUAGES, Text, language_for
 
 T = TypeVar("T")
@@ -29,7 +29,7 @@ class Visit:
     shared: dict[str, str] = field(default_factory=dict)
     by_page: dict[str, dict[str, str]] = field(default_factory=dict)
     progress: Progress = field(default_factory=Progress)
-    # What the visitor typed. It never goes into the URL.
+    # Choices about the visitor's own file. They never go into the URL.
     typed: dict[str, Any] = field(default_factory=dict)
     text: Text = field(default_factory=Text)
     # Lessons whose link came with settings. They show everything at once, without waiting for a guess.
@@ -40,6 +40,16 @@ class Visit:
     script: tuple[str, dict[str, object]] | None = None
     # A control started this run, so the URL that came with it may be a step behind.
     touched: bool = False
+    # From the browser's last message: its stamp, the box that had the cursor, and whether storage works.
+    heard: object = None
+    typing: str = ""
+    saving: bool = True
+    # The paper open in `appraise`, and the id that a first paper will have.
+    open_paper: str = ""
+    blank_paper: str = ""
+    # The key from a facilitator's link that has it in the query, so that it is offered only once.
+    offered: str | None = None
+    runs: int = 0
 
     def settings(self, name: str = "") -> dict[str, str]:
         return self.shared if name in SHARED else self.by_page.setdefault(self.page, {})
@@ -111,9 +121,9 @@ def read_shared() -> dict[str, str]:
     """Adopt the URL's seed, language and facilitator's key. Returns the page's own parameters."""
     current, url = visit(), dict(list(st.query_params.to_dict().items())[:MAX_PARAMETERS])
     url = {name: value for name, value in url.items() if name != SCENE and not _FOREIGN.fullmatch(name)}
-    host = url.pop("host", "")
-    if TOKEN.fullmatch(host):
-        current.progress.host = host
+    if (host := url.pop("host", current.offered)) != current.offered:
+        current.offered = host
+        current.progress.record.put("offered", (host or "?")[:100])
     shared = {name: url.pop(name) for name in SHARED if name in url}
     # A new session starts from the URL, whatever set it off.
     if not (current.touched and current.page):
@@ -133,16 +143,18 @@ def enter(page: str, parameters: dict[str, str]) -> None:
         if parameters and parameters != current.by_page.get(page):
             current.opened_by_link.add(page)
         current.by_page[page] = parameters
-    current.touched |= arrived
+        if not arrived and SEED.name not in st.query_params:
+            current.shared.pop(SEED.name, None)
+    current.runs += 1
     current.page, current.text = page, Text(language(), page)
 
 
 def write_url() -> None:
-    """Not after the browser's Back button: writing adds to the history, and would trap the visitor."""
+    """`scripts/address.js` keeps a mere correction out of the history. In a browser's first run it is not there yet."""
     current = visit()
     url = current.settings() | current.shared
     if current.page == "story" and SCENE in st.query_params:
         url[SCENE] = st.query_params[SCENE]
-    if current.touched and url != st.query_params.to_dict():
+    if (current.runs > 1 or not st.context.url) and url != st.query_params.to_dict():
         st.query_params.from_dict(url)
     current.touched = False

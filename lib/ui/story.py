@@ -17,3 +17,10 @@ def play(facts: Facts) -> None:
         "scene": st.query_params.get(state.SCENE),
     }
     _PLAYER(key="story", data=data)
+
+
+def present(facts: Facts, scene: int, frame: int | None) -> None:
+    """One frame, for a teacher whose Next turns the pages. None is a slider's opening."""
+    text = state.visit().text
+    story = cached.drawing(package.payload, text, facts)
+    _PLAYER(key="story", data={"story": story, "language": text.language, "scene": scene, "frame": frame, "led": True})

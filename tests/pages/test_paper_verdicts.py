@@ -88,7 +88,9 @@ def test_rebalancing():
         seen.add(only(page, choices | {"ranking is better": low > 0, "ranking is worse": True}))
         corrected, plain = numbers(r"100 patients is #, against #", page)
         seen.add(
-            only(page, {"worse decisions": corrected < plain, "score higher": corrected > plain, "score the same": True})
+            only(
+                page, {"worse decisions": corrected < plain, "score higher": corrected > plain, "score the same": True}
+            )
         )
         assert (numbers(r"intercept is .*? to #\)", page)[0] < 0) == ("risks are too high" in page)
     for page in pages("imbalance", *settings, tab="threshold"):

@@ -13,8 +13,17 @@ function remembered(number) {
   }
 }
 
+function present(parent, playing, data) {
+  if (playing?.lang !== data.language) playing?.remove();
+  const root = playing?.isConnected ? playing : play(parent, JSON.parse(data.story), { first: data.scene, led: true });
+  // A rerun for another reason must not undo what the teacher has tried on this slide.
+  if (root.dataset.slide !== `${data.scene} ${data.frame}`) root.go(data.scene, data.frame);
+  root.dataset.slide = `${data.scene} ${data.frame}`;
+}
+
 export default function ({ data, parentElement }) {
   const playing = parentElement.querySelector(".story");
+  if (data.led) return present(parentElement, playing, data);
   if (playing?.lang === data.language) return;
   const first = playing?.dataset.scene ?? data.scene ?? remembered();
   playing?.remove();

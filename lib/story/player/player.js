@@ -4,7 +4,8 @@ import { button, make, withBold } from "./elements.js";
 import { onDrag, onTurn } from "./gestures.js";
 import { crowd } from "./marks.js";
 
-export function play(parent, story, { first, address, opened }) {
+// A story that is `led` is turned from outside, by its `go`.
+export function play(parent, story, { first, address, opened = () => {}, led = false }) {
   const title = make("h2"), says = make("p", { class: "says" }), score = make("p", { class: "score" });
   const canvas = make("canvas");
   const shapes = make("svg", { viewBox: `0 0 ${story.side} ${story.side}`, "aria-hidden": true });
@@ -12,7 +13,7 @@ export function play(parent, story, { first, address, opened }) {
   const control = make("div", { class: "control" }), place = make("span", { class: "place" });
   const back = button(story.words.back, () => turn(-1)), next = button(story.words.next, () => turn(1));
   const root = make(
-    "section", { class: "story", lang: story.language },
+    "section", { class: led ? "story led" : "story", lang: story.language },
     make("div", { class: "words", "aria-live": "polite", "aria-atomic": true }, title, says),
     make("div", { class: "stage" }, picture),
     make("div", { class: "reading" }, key, score),
@@ -63,7 +64,11 @@ export function play(parent, story, { first, address, opened }) {
     if (story.scenes[at + by]) open(at + by);
   }
 
-  onTurn(root, turn);
+  root.go = (scene, frame) => {
+    if (scene - 1 !== at || frame === null) open(scene - 1);
+    if (frame !== null) show(frame);
+  };
+  if (!led) onTurn(root, turn);
   onDrag(picture, share => {
     const { track: [from, to], frames } = story.scenes[at];
     show(Math.round(Math.min(1, Math.max(0, (share * story.side - from) / (to - from))) * (frames.length - 1)));

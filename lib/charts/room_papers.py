@@ -1,0 +1,97 @@
+"""What is kept after a workshop: the teacher's report, and each participant's record of attendance."""
+
+from datetime import UTC, datetime
+
+from markupsafe import Markup
+
+from lib.charts import asked, workshop
+from lib.charts.markup import document, join, small, table, tag
+from lib.course import plans, slides
+from lib.rooms.results import Room
+from lib.rooms.showing import COMPARISONS
+from lib.text import Text
+
+WRONG_IDEAS = 5
+
+
+def plan_name(text: Text, name: str) -> str:
+    minutes = sum(slides.minutes_of(name).values())
+    return text(f"plan.{name if name in ('story', 'club') else 'minutes'}", minutes=minutes)
+
+
+def _quizzes(text: Text, room: Room) -> Markup:
+    lines = []
+    for item, forms in COMPARISONS.items():
+        before, after = map(room.finished, forms)
+        if before or after:
+            finished = text("lead.finished", before=before, after=after)
+            lines += [
+                tag("h2", text(f"show.{item}")),
+                tag("p", text.sentences([finished, workshop.change_in_marks(text, room, forms)])),
+            ]
+    return join([*lines, small(text("report.caution"))]) if lines else tag("p", text("report.no_quiz"))
+
+
+def _wrong_ideas(text: Text, room: Room) -> Markup:
+    def row(name: str, option: int) -> Markup:
+        question = asked.question(text, name)
+        return join([tag("b", question.options[option - 1]), small(question.ask)])
+
+    rows = [
+        [row(question.name, option), share, text(f"page.{question.lesson}")]
+        for question, option, share in room.wrong_ideas()[:WRONG_IDEAS]
+    ]
+    head = [text("report.idea"), text("report.chosen"), text("report.lesson")]
+    return tag("h2", text("report.ideas")) + (table(head, rows) if rows else tag("p", text("report.no_ideas")))
+
+
+def _own_questions(text: Text, room: Room) -> Markup:
+    def row(name: str, question: plans.OwnQuestion) -> list[str]:
+        votes = (
+            f"{'✓' * (option == question.right)}{asked.LETTERS[option - 1]}\u00a0{share.count}"
+            for option, share in room.tally(name).items()
+        )
+        return [question.ask, "\u00a0·\u00a0".join(votes)]
+
+    rows = [row(name, question) for name, question in room.showing.plan.own.items() if room.answered(name)]
+    return (
+        tag("h2", text("own.title")) + table([text("own.question"), text("report.votes")], rows) if rows else Markup()
+    )
+
+
+def report(text: Text, room: Room) -> str:
+    """One page. The date is the server's, in UTC."""
+    answering = sum(bool(person.answers) for person in room.participants)
+    lines = [text("report.attendance", joined=len(room.participants), answering=answering)]
+    if room.showing.started:
+        day = datetime.fromtimestamp(room.showing.started, UTC).date()
+        lines.insert(0, text("report.plan", plan=plan_name(text, room.showing.plan.name), day=day))
+    body = tag("p", text.sentences(lines)), _quizzes(text, room), _wrong_ideas(text, room), _own_questions(text, room)
+    return document(text, text("report.title", code=room.code), tag("div", *body, css="tr-brief"))
+
+
+def attendance_form(text: Text, code: str, plan: str, joined: int) -> Markup:
+    """`ui/scripts/attendance.js` fills in the name and the day. `plan` is no plan's name if nobody presented."""
+    rows = [
+        [text("attendance.name"), tag("b", css="tr-name")],
+        [text("attendance.day"), tag("span", css="tr-day")],
+        [text("seat.code"), code],
+        *([[text("control.plan"), plan_name(text, plan)]] if plan in plans.NAMES else []),
+    ]
+    record = document(
+        text,
+        text("attendance.title"),
+        tag("p", text("attendance.says")),
+        table(["", ""], rows),
+        tag("p", text("attendance.limits")),
+    )
+    box = Markup('<input type="text" required maxlength="80" autocomplete="name">')
+    return tag(
+        "form",
+        tag("p", text("attendance.offer", code=code)),
+        tag("label", text("attendance.name"), box),
+        tag("button", text("attendance.save")),
+        css="tr-attendance",
+        data_document=record,
+        data_when=joined,
+    )

@@ -1,0 +1,241 @@
+"""The live figure of each step of a plan: a lesson's own experiment at the default seed, with one control at most."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Any
+
+from lib.charts import boosting as boosting_charts
+from lib.charts import explanations as explanation_charts
+from lib.charts import flowchart, forms, palette
+from lib.charts import forest as forest_charts
+from lib.charts import imbalance as imbalance_charts
+from lib.charts import importance as importance_charts
+from lib.charts import leakage as leakage_charts
+from lib.charts import overfitting as overfitting_charts
+from lib.charts import paper as paper_charts
+from lib.charts import splits as split_charts
+from lib.charts import thresholds as threshold_charts
+from lib.charts import validation as validation_charts
+from lib.cohorts.columns import PREDICTOR_SETS
+from lib.cohorts.patients import DEFAULT_SEED as SEED
+from lib.cohorts.support import ONE_WEEK
+from lib.course import runsheets
+from lib.experiments import (
+    boosting,
+    cuts,
+    explanations,
+    forest,
+    imbalance,
+    importance,
+    instability,
+    leak_lab,
+    leakage,
+    overfitting,
+    paper,
+    prognosis,
+    thresholds,
+    tree,
+    validation,
+)
+from lib.experiments.models import TREES
+from lib.measures.decisions import Clinic
+from lib.measures.scores import Scores
+from lib.text import Text
+from lib.ui import cached, controls
+from lib.ui.state import Setting
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """`who` says who was scored. `follows` is the slider that the figure moves with."""
+
+    builder: Callable[..., Any]
+    arguments: tuple[Hashable, ...]
+    scores: dict[str, Scores]
+    who: str
+    says: str = ""
+    follows: Setting | None = None
+
+
+def _who(text: Text, who: str, scores: Scores, **values: object) -> str:
+    return text(f"who.{who}", patients=scores.patients, **values)
+
+
+def _choose(text: Text, setting: Setting, control: str, wording: Callable[[Any], str]) -> Any:
+    return controls.radio(setting, wording, label=text(f"control.{control}"))
+
+
+def _flowchart(text: Text) -> Exhibit:
+    fitted = cached.quick(tree.fit, cached.split(SEED), 3)
+    scores = fitted.test_scores
+    return Exhibit(flowchart.flowchart, (fitted.root,), {text("model.tree"): scores}, _who(text, "test", scores))
+
+
+def _cut(text: Text) -> Exhibit:
+    search = cached.quick(cuts.search, cached.split(SEED).train)
+    setting = Setting("cut", list(search.cuts["thalach"]), search.opening_cut("thalach"))
+    cut = search.cuts["thalach"][controls.slider(setting, "{:g}".format, label=text("control.cut"))]
+    says = text.of("workshop")("exhibit.gain", before=search.best.sides.before, best=search.best.sides.gain)
+    return Exhibit(
+        split_charts.dot_plot, (search, "thalach"), {"": cut.scores}, _who(text, "cut", cut.scores), says, setting
+    )
+
+
+def _deep(text: Text) -> Exhibit:
+    setting = Setting("depth", overfitting.DEPTHS, runsheets.DEEP)
+    depth, sweep = controls.slider(setting), cached.slow(overfitting.depth_sweep, cached.split(SEED))
+    scores = sweep.at(depth).scores
+    return Exhibit(
+        overfitting_charts.sweep_curve, (sweep, "depth"), {"": scores}, _who(text, "test", scores), follows=setting
+    )
+
+
+def _panel(text: Text) -> Exhibit:
+    setting = Setting("trees", forest.TREE_COUNTS, TREES)
+    trees, panel = controls.slider(setting, label=text("control.trees")), cached.slow(forest.panel, cached.split(SEED))
+    rows = {text(f"scored.{who}"): getattr(panel.scores(trees), who) for who in ("train", "out_of_bag", "test")}
+    return Exhibit(forest_charts.out_of_bag_curve, (panel,), rows, "", follows=setting)
+
+
+def _contest(text: Text) -> Exhibit:
+    result = cached.slow(forest.comparison, cached.cleveland(), SEED)
+    rows = {text(f"model.{name}"): model.scores for name, model in result.models.items()}
+    return Exhibit(
+        forest_charts.contest, (result, "accuracy"), rows, _who(text, "folds", result.models["forest"].scores)
+    )
+
+
+def _noise(text: Text) -> Exhibit:
+    setting = Setting("method", ("impurity", "permutation"), "impurity")
+    method = _choose(text, setting, "method", lambda name: text(f"importance.{name}"))
+    result = cached.slow(importance.with_noise, cached.cleveland(), SEED, importance.NOISE_LEVELS[-1])
+    scores = result.validation.scores
+    return Exhibit(
+        importance_charts.ranking, (result, method, (importance.NOISE,)), {"": scores}, _who(text, "folds", scores)
+    )
+
+
+def _leak(text: Text) -> Exhibit:
+    cohort = cached.heart_failure()
+    known = {"with": cohort.features, "without": leakage.ON_ADMISSION}
+    models = {name: cached.slow(leakage.prognosis, cohort, SEED, columns) for name, columns in known.items()}
+    setting = Setting("columns", list(models), "with")
+    shown = models[
+        controls.radio(setting, lambda name: text(f"models.{name}"), label=text.of("workshop")("exhibit.columns"))
+    ]
+    rows = {text(f"models.{name}"): model.validation.scores for name, model in models.items()}
+    says = text.of("workshop")("exhibit.auc", auc=shown.validation.auc)
+    return Exhibit(leakage_charts.reliance, (shown,), rows, _who(text, "deaths", shown.validation.scores), says)
+
+
+def _lab(text: Text) -> Exhibit:
+    result = cached.slow(leak_lab.selection, cached.tables(), SEED)
+    rows = {text("way.wrong"): result.wrong.scores, text("way.right"): result.right.scores}
+    says = text.of("workshop")("exhibit.lab", columns=leak_lab.NOISE_COLUMNS, kept=leak_lab.KEPT_COLUMNS)
+    return Exhibit(leakage_charts.trial, (result,), rows, text("who.lab"), says)
+
+
+def _rare(text: Text) -> Exhibit:
+    percent = controls.slider(Setting("prevalence", range(1, 96), runsheets.RARE), suffix="%")
+    scores = cached.slow(thresholds.predictions, cached.split(SEED), "forest").scores[50]
+    people = Clinic(scores, percent / 100).people
+    says = text.of("workshop")("exhibit.people", people=people)
+    return Exhibit(threshold_charts.icon_array, (people,), {"": scores}, _who(text, "test", scores), says)
+
+
+def _risks(text: Text) -> Exhibit:
+    setting = Setting("model", thresholds.MODELS, "forest")
+    model = _choose(text, setting, "model", lambda name: text(f"model.{name}"))
+    result = cached.slow(thresholds.predictions, cached.split(SEED), model)
+    arguments, scores = (result.calibration, palette.MODELS[model]), result.scores[50]
+    return Exhibit(
+        forms.calibration_plot,
+        arguments,
+        {"": scores},
+        _who(text, "test", scores),
+        text.of("workshop")("exhibit.risks"),
+    )
+
+
+def _travel(text: Text) -> Exhibit:
+    setting = Setting("predictors", list(PREDICTOR_SETS), "all")
+    chosen = _choose(
+        text, setting, "predictors", lambda name: text(f"predictors.{name}", count=len(PREDICTOR_SETS[name]))
+    )
+    journey = cached.slow(validation.journey, cached.tables(), SEED, chosen)
+    rows = {text(f"site.{site}"): each.scores for site, each in journey.sites.items()}
+    return Exhibit(validation_charts.by_hospital, (journey, "sensitivity", True), rows, "")
+
+
+def _newer(text: Text) -> Exhibit:
+    setting, given = Setting("size", boosting.SIZES, "all"), (cached.seriously_ill(), SEED)
+    size = _choose(text, setting, "size", lambda size: text("size.all") if size == "all" else f"{size:,}")
+    entrants = [cached.slow(boosting.entrant, *given, model, size) for model in prognosis.MODELS]
+    result = cached.quick(boosting.contest, *given, size, *entrants)
+    rows = {text(f"model.{name}"): result.scores[name] for name in ("boosting", "logistic")}
+    return Exhibit(boosting_charts.areas, (result,), rows, _who(text, "folds", result.scores["boosting"]))
+
+
+def _shap(text: Text) -> Exhibit:
+    words = text.of("workshop")
+    setting = Setting("outcomes", ("shuffled", "real"), "shuffled")
+    shuffled = controls.radio(setting, label=words("exhibit.outcomes")) == "shuffled"
+    result = cached.slow(explanations.small_study, cached.seriously_ill(), SEED, 1, shuffled)
+    scores, says = result.tested.scores, words("exhibit.auc", auc=result.tested.auc.value)
+    return Exhibit(explanation_charts.beeswarm, (result,), {"": scores}, _who(text, "test", scores), says)
+
+
+def _smote(text: Text) -> Exhibit:
+    setting = Setting("correction", imbalance.CORRECTIONS[1:], "smote")
+    correction = _choose(text, setting, "correction", lambda name: text(f"correction.{name}"))
+    result = cached.slow(imbalance.comparison, cached.seriously_ill(ONE_WEEK), SEED)
+    plain, corrected = result.models["none"], result.models[correction]
+    rows = {text("correction.none"): plain.scores, text(f"correction.{correction}"): corrected.scores}
+    says = text.of("workshop")("exhibit.rebalanced", plain=plain.auc.value, corrected=corrected.auc.value)
+    return Exhibit(imbalance_charts.calibrations, (result, correction), rows, _who(text, "folds", plain.scores), says)
+
+
+def _precision(text: Text) -> Exhibit:
+    setting, percent = Setting("rarity", imbalance.PREVALENCES, runsheets.RARE), 20
+    controls.slider(setting, "{}%".format, label=text("control.prevalence"))
+    result = cached.slow(imbalance.comparison, cached.seriously_ill(ONE_WEEK), SEED)
+    scores, says = result.scores["none"][percent], text.of("workshop")("exhibit.precision")
+    who = _who(text, "at", scores, percent=percent)
+    return Exhibit(imbalance_charts.precision_curve, (result, percent), {"": scores}, who, says, setting)
+
+
+def _shortcuts(text: Text) -> Exhibit:
+    setting = Setting("shortcut", ("balance", "late"), "balance")
+    shortcut = _choose(text, setting, "shortcuts", lambda name: text(f"shortcut.{name}"))
+    result = cached.slow(paper.write, cached.study(), SEED, (shortcut,))
+    rows = {text("row.reported"): result.reported.scores, text("row.untouched"): result.untouched.scores}
+    return Exhibit(paper_charts.claim_and_truth, (result, True), rows, text("who.both"))
+
+
+def spread(text: Text, seeds: tuple[int, ...]) -> Exhibit:
+    """Of the room's own splits."""
+    lottery, words = cached.quick(instability.lottery, cached.cleveland(), seeds), text.of("workshop")
+    rows = {words("exhibit.lowest"): lottery.worst.scores, words("exhibit.highest"): lottery.best.scores}
+    says, who = words("exhibit.spread", lottery=lottery), _who(text, "test", lottery.best.scores)
+    return Exhibit(overfitting_charts.ticket_spread, (lottery, None), rows, who, says)
+
+
+# Each takes the words of its step's lesson, and draws its control.
+BY_STEP: dict[str, Callable[[Text], Exhibit]] = {
+    "flowchart": _flowchart,
+    "cut": _cut,
+    "deep": _deep,
+    "panel": _panel,
+    "contest": _contest,
+    "noise": _noise,
+    "leak": _leak,
+    "lab": _lab,
+    "rare": _rare,
+    "risks": _risks,
+    "travel": _travel,
+    "newer": _newer,
+    "shap": _shap,
+    "smote": _smote,
+    "precision": _precision,
+    "shortcuts": _shortcuts,
+}

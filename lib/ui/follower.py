@@ -1,0 +1,45 @@
+"""A participant's phone while the teacher presents, and their records of attendance."""
+
+from functools import partial
+
+import streamlit as st
+
+from lib.charts import phone, room_papers
+from lib.charts.markup import join, tag
+from lib.experiments import instability
+from lib.rooms.showing import Showing
+from lib.rooms.store import Store
+from lib.text import Text
+from lib.ui import cached, live, room, state
+
+_RECORDS_OFFERED = 5
+
+
+def _attend(showing: Showing) -> int:
+    """The browser notes it, so that the record can still be made when the room is gone. Returns when."""
+    progress = state.visit().progress
+    name = f"attended-{progress.room}"
+    if showing.at or not progress.record.get(name):
+        progress.record.put(name, showing.plan.name if showing.at else "room")
+    return progress.record.entries[name].time
+
+
+def _draw(text: Text, seat: phone.Seat, showing: Showing) -> live.Drawn:
+    return live.Drawn(phone.card(text, showing, seat), showing.plan.name) if showing.at else live.Drawn("")
+
+
+def follow(showing: Showing, seed: int) -> None:
+    """While nobody presents this shows nothing, and waits."""
+    current = state.visit()
+    seat = phone.Seat(current.progress, instability.ticket(cached.cleveland(), seed), _attend(showing))
+    source = live.Source(room.store(), Store.showing, current.progress.room)
+    live.follow(source, showing, partial(_draw, current.text, seat))
+
+
+def attendance() -> None:
+    current = state.visit()
+    rooms = list(current.progress.record.under("attended").items())[::-1][:_RECORDS_OFFERED]
+    if rooms:
+        forms = (room_papers.attendance_form(current.text, code, str(plan), when) for code, (plan, when) in rooms)
+        with st.expander(current.text("attendance.title"), expanded=not current.progress.room):
+            live.show(live.Drawn(tag("div", join(forms), css="tr-phone")), key="attendance")

@@ -1,0 +1,141 @@
+"""HTML that follows the room without a rerun, since a hundred reruns at once would take seconds.
+
+One thread watches the store, and sends each screen its new HTML. `scripts/live.js` puts it in place.
+"""
+
+import json
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import streamlit as st
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.proto.RootContainer_pb2 import RootContainer
+from streamlit.runtime import Runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from lib.charts import scripts
+from lib.charts.markup import tag
+from lib.rooms import database
+from lib.rooms.database import RoomError
+from lib.rooms.store import Store
+from lib.ui import browser, state
+
+_TICK_SECONDS = 0.1
+# A file's times are coarse, and rooms expire with no write, so an unchanged store is still read this often.
+_SURE_SECONDS = 1
+# Among the page's hidden elements, just after its style sheet.
+_SIGNAL_PATH = (RootContainer.EVENT, 1)
+_SCREEN = st.components.v2.component("live", js=scripts.bundle(browser.SCRIPTS / "live.js"), isolate_styles=False)
+
+
+class Source(NamedTuple):
+    """`read` is a method of the store, and `key` its argument. Screens with the same source share one reading."""
+
+    store: Store
+    read: Callable[[Store, str], Any]
+    key: str
+
+
+class Drawn(NamedTuple):
+    """`page` stands for everything around the HTML. When it changes, the browser asks for a rerun."""
+
+    html: str
+    page: str = ""
+
+
+@dataclass
+class _Screen:
+    source: Source
+    draw: Callable[[Any], Drawn]
+    script_hash: str
+    value: object
+    drawn: Drawn
+    is_new: bool = True
+
+
+_screens: dict[str, _Screen] = {}
+_watching = threading.Lock()
+
+
+def _send(session_id: str, screen: _Screen, read_at: float) -> None:
+    """Relies on Streamlit's internals: a delta put straight on the session's queue."""
+    session = Runtime.instance().get_app_session(session_id)
+    if session is None:
+        return
+    message = ForwardMsg()
+    signal = json.dumps({**screen.drawn._asdict(), "at": read_at}, ensure_ascii=False).replace("<", "\\u003c")
+    message.delta.new_element.html.body = tag("span", signal, css="tr-signal", hidden="hidden")
+    message.metadata.delta_path[:] = _SIGNAL_PATH
+    message.metadata.active_script_hash = screen.script_hash
+    session._call_soon_on_event_loop(lambda: session._enqueue_forward_msg(message))
+
+
+def _refresh(source: Source, screens: dict[str, _Screen]) -> None:
+    read_at = time.time()
+    try:
+        value = source.read(source.store, source.key)
+    except RoomError as error:
+        # A store that is down leaves the screen as it is.
+        if error.cause not in ("ended", "not_host"):
+            return
+        value = None
+    for session_id, screen in screens.items():
+        screen.is_new = False
+        if value != screen.value:
+            drawn = Drawn("", "ended") if value is None else screen.draw(value)
+            screen.value, changed, screen.drawn = value, drawn != screen.drawn, drawn
+            if changed:
+                _send(session_id, screen, read_at)
+
+
+def _has_changed(path: Path, seen: dict[Path, object]) -> bool:
+    now = None
+    with suppress(OSError):
+        now = database.fingerprint(path), time.monotonic() // _SURE_SECONDS
+    changed, seen[path] = seen.get(path) != now, now
+    return changed
+
+
+def _watch() -> None:
+    seen: dict[Path, object] = {}
+    try:
+        while True:
+            time.sleep(_TICK_SECONDS)
+            by_source: dict[Source, dict[str, _Screen]] = {}
+            for session_id, screen in _screens.copy().items():
+                if Runtime.instance().is_active_session(session_id):
+                    by_source.setdefault(screen.source, {})[session_id] = screen
+                else:
+                    _screens.pop(session_id, None)
+            changed = {path: _has_changed(path, seen) for path in {source.store.path for source in by_source}}
+            # The phones go first.
+            for source, screens in sorted(by_source.items(), key=lambda pair: -len(pair[1])):
+                if changed[source.store.path] or any(screen.is_new for screen in screens.values()):
+                    _refresh(source, screens)
+    finally:
+        _watching.release()
+
+
+def forget() -> None:
+    """At the start of each run. A page that still wants news calls `follow` again."""
+    if context := get_script_run_ctx():
+        _screens.pop(context.session_id, None)
+
+
+def show(drawn: Drawn, key: str = "live") -> None:
+    _SCREEN(key=key, data={**drawn._asdict(), "at": time.time(), "follows": key == "live"}, on_stale_change=state.touch)
+
+
+def follow(source: Source, value: object, draw: Callable[[Any], Drawn]) -> None:
+    """Draws `value`, and draws again whenever the source gives another. `draw` runs outside the page's run."""
+    drawn, context = draw(value), get_script_run_ctx()
+    show(drawn)
+    if context and Runtime.exists() and Runtime.instance().is_active_session(context.session_id) is True:
+        _screens[context.session_id] = _Screen(source, draw, context.pages_manager.main_script_hash, value, drawn)
+        if _watching.acquire(blocking=False):
+            threading.Thread(target=_watch, name="rooms", daemon=True).start()

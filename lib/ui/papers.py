@@ -1,0 +1,65 @@
+"""Which of the reader's papers is open, and the row that switches, starts and deletes them."""
+
+import streamlit as st
+
+from lib.course import papers
+from lib.course.appraisal import LESSON_OF
+from lib.course.papers import Paper
+from lib.ui import controls, kept, state
+
+
+def opened() -> Paper:
+    """The one in the link, or else the one open before, or else the last one changed. The URL mirrors its answers."""
+    current = state.visit()
+    record, settings = current.progress.record, current.settings()
+    paper = papers.linked(record, settings)
+    if paper is None and current.open_paper:
+        paper = papers.linked(record, {"paper": current.open_paper})
+    if paper is None:
+        if not current.blank_paper or record.is_erased(current.blank_paper):
+            current.blank_paper = papers.new_id()
+        paper = next(reversed(papers.kept(record)), Paper(record, current.blank_paper))
+    mirror = {"paper": "" if paper.is_blank else paper.id, **paper.answers}
+    for name in mirror:
+        settings.pop(name, None)
+    settings |= {name: value for name, value in mirror.items() if value}
+    if not paper.is_blank:
+        current.open_paper = paper.id
+    return paper
+
+
+def _switch(to: str) -> None:
+    current = state.visit()
+    current.touched, current.open_paper = True, to
+    for name in ("paper", *LESSON_OF):
+        current.settings().pop(name, None)
+
+
+def _delete(paper: Paper) -> None:
+    paper.record.erase(paper.id)
+    _switch("")
+
+
+def shelf(paper: Paper) -> None:
+    """Titles are a list's options, which are not read as Markdown."""
+    text, others = state.visit().text, papers.kept(paper.record)
+    listed = sorted({paper.id, *(each.id for each in others)}, key=lambda each: _begun(Paper(paper.record, each)))
+    titles = {
+        each: text("numbered", number=number, title=Paper(paper.record, each).typed("title") or text("shelf.untitled"))
+        for number, each in enumerate(listed, start=1)
+    }
+    full = len(others) >= papers.MAX_PAPERS
+    with st.container(horizontal=True, vertical_alignment="bottom", key="shelf"):
+        # A list remembers its choice by label, so a new title makes a new list.
+        arguments = controls.bound("shelf", paper.id, _switch, scope=str(hash(tuple(titles.items()))))
+        st.selectbox(text("shelf.label"), listed, format_func=titles.__getitem__, filter_mode=None, **arguments)
+        st.button(text("shelf.new"), disabled=paper.is_blank or full, on_click=_switch, args=(papers.new_id(),))
+        with st.popover(text("shelf.delete"), disabled=paper.is_blank, key=f"delete_{paper.id}"):
+            st.button(text("shelf.confirm"), on_click=_delete, args=(paper,))
+    if full:
+        st.caption(text("shelf.full", count=papers.MAX_PAPERS))
+    kept.warn_if_unsaved()
+
+
+def _begun(paper: Paper) -> float:
+    return min((entry.time for entry in paper.record.under(paper.id).values()), default=float("inf"))

@@ -1,0 +1,35 @@
+// The address bar and the history.
+
+// Streamlit adds a step to the history whenever the server corrects the address. Here one action makes one step.
+export function oneStepAnAction() {
+  const push = history.pushState.bind(history);
+  let acted = false;
+  // An answer is in the record, where Back cannot undo it, so it makes no step.
+  const note = event => (acted = !event.target.closest?.('[class*="keeps_"]'));
+  for (const type of ["pointerdown", "keydown", "click"]) addEventListener(type, note, true);
+  addEventListener("popstate", () => (acted = false));
+  history.pushState = (state, unused, url) => {
+    if (acted || new URL(url, location.href).pathname !== location.pathname) push(state, unused, url);
+    else history.replaceState(state, unused, url);
+    acted = false;
+  };
+}
+
+// The key in a facilitator's link, taken out of the address. A host may show the app in a frame of its own.
+export function takeKey() {
+  let key = null;
+  for (const frame of new Set([window, top])) {
+    try {
+      const address = new URL(frame.location.href);
+      const found = new URLSearchParams(address.hash.slice(1)).get("host") ?? address.searchParams.get("host");
+      if (found === null) continue;
+      key = found.slice(0, 100) || "?";
+      address.hash = "";
+      address.searchParams.delete("host");
+      frame.history.replaceState(frame.history.state, "", address);
+    } catch {
+      // The outer page is another site's.
+    }
+  }
+  return key;
+}

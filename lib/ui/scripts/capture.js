@@ -1,0 +1,76 @@
+// Taps and keystrokes go into the record first. A control says where with a class: keeps_<kind>_<name>.
+const KEEPS = /keeps_(counted|ticked|handed|entry)_([\w-]+)/;
+const DOWNLOAD = '[data-testid="stDownloadButton"] button';
+const BOX = "textarea, input:not([type=radio])";
+
+function keeper(element) {
+  const frame = element?.closest?.('[class*="keeps_"]'), found = frame?.className.match(KEEPS);
+  return found ? { frame, kind: found[1], name: found[2] } : null;
+}
+
+function shownIn(frame) {
+  const options = [...frame.querySelectorAll("input[type=radio]")];
+  return options.length ? options.findIndex(option => option.checked) + 1 : frame.querySelector(BOX)?.value;
+}
+
+function keep(record, { kind, name }, value) {
+  record.update(() => {
+    // The sitting is looked up now, since another tab may have started a new one.
+    const entry = part => `${record.sitting()}-${part}-${name}`;
+    if (kind === "entry") record.put(name, value);
+    else record.put(entry(kind === "handed" ? "handed" : "chosen"), value);
+    if (kind === "counted" && record.get(entry("answer")) === null) record.put(entry("answer"), value);
+  });
+}
+
+export function beingTyped() {
+  return document.activeElement?.matches(BOX) ? keeper(document.activeElement)?.name ?? "" : "";
+}
+
+export function capture(record, tell) {
+  function notice(event) {
+    const control = keeper(event.target);
+    if (control?.kind === "handed") {
+      if (event.type !== "click" || !event.target.closest("button:enabled")) return;
+      keep(record, control, 1);
+      tell();
+      // The score takes the form's place, at the top.
+      document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
+    } else if (control && event.type === "input" && event.target.matches(BOX)) {
+      keep(record, control, event.target.value);
+    } else if (control && (event.type === "focusout" || event.key === "Enter") && event.target.matches(BOX)) {
+      tell();
+    } else if (control) {
+      // Streamlit's widgets can change with no input event. This timer runs before the one that sends their state.
+      const before = shownIn(control.frame);
+      setTimeout(() => {
+        const now = shownIn(control.frame);
+        if (!control.frame.isConnected || !now || (now === before && event.type !== "input")) return;
+        keep(record, control, now);
+        if (typeof now === "number" || event.type !== "keydown") tell();
+      });
+    }
+  }
+  for (const type of ["input", "click", "pointerup", "keydown", "focusout"]) addEventListener(type, notice, true);
+}
+
+// A file is made from what the server knows, so its button waits until that is all that is on the screen.
+export function holdDownloads(isSettled, tell) {
+  let waiting = null;
+  // Leaving a box would move the page, and the button with it, between the press and the release.
+  addEventListener("mousedown", event => event.target.closest?.(DOWNLOAD) && event.preventDefault(), true);
+  addEventListener("click", event => {
+    const button = event.target.closest?.(DOWNLOAD);
+    if (!button || isSettled()) return;
+    event.stopPropagation();
+    event.preventDefault();
+    waiting = { label: button.textContent, path: location.pathname };
+    tell();
+  }, true);
+  return function release() {
+    if (!waiting || !isSettled()) return;
+    const { label, path } = waiting, buttons = [...document.querySelectorAll(DOWNLOAD)];
+    waiting = null;
+    if (path === location.pathname) buttons.find(each => each.textContent === label && each.checkVisibility())?.click();
+  };
+}
