@@ -45,7 +45,9 @@ async def open_room(server: Server) -> tuple[str, str]:
     async with visitor(server.port) as host:
         await host.open("workshop", "tab=lead")
         view = await host.press("Open a room")
-        return re.findall(r'tr-room-code">(\w+)', view.words)[0], view.all("code")[0].code_text.partition("?")[2]
+        # The page's script reads the key from the link's fragment. With no script, it goes in the query.
+        key = view.all("code")[0].code_text.partition("?")[2].replace("#", "&")
+        return re.findall(r'tr-room-code">(\w+)', view.words)[0], key
 
 
 async def attend(server: Server, code: str, seed: int, until: float, roaming: bool = False) -> list[float]:

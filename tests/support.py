@@ -1,3 +1,4 @@
+import json
 import os
 import re
 from html import unescape
@@ -51,7 +52,11 @@ def ran(app):
 
 
 def markup(app):
-    return "\n".join(element.proto.body for element in app.get("html") if not element.proto.body.startswith("<style"))
+    plain = [element.proto.body for element in app.get("html") if not element.proto.body.startswith("<style")]
+    live = [
+        json.loads(each.proto.json)["html"] for each in app.get("bidi_component") if each.proto.component_name == "live"
+    ]
+    return "\n".join(plain + live)
 
 
 def words(app):

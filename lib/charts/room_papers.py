@@ -12,6 +12,8 @@ from lib.rooms.showing import COMPARISONS
 from lib.text import Text
 
 WRONG_IDEAS = 5
+# Characters of a teacher's own question. More would not always fit on the page.
+_QUOTED = 80
 
 
 def plan_name(text: Text, name: str) -> str:
@@ -51,7 +53,8 @@ def _own_questions(text: Text, room: Room) -> Markup:
             f"{'✓' * (option == question.right)}{asked.LETTERS[option - 1]}\u00a0{share.count}"
             for option, share in room.tally(name).items()
         )
-        return [question.ask, "\u00a0·\u00a0".join(votes)]
+        quoted = question.ask if len(question.ask) <= _QUOTED else f"{question.ask[:_QUOTED]}…"
+        return [quoted, "\u00a0·\u00a0".join(votes)]
 
     rows = [row(name, question) for name, question in room.showing.plan.own.items() if room.answered(name)]
     return (

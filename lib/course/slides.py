@@ -13,7 +13,7 @@ SCENES: dict[str, tuple[int | None, ...]] = {
     "cut": (None, 6, 10, 14),
     "ask": (0, 1, 2),
     "memorise": (0, 1, 2, 3),
-    "luck": (0, 1, 2),
+    "luck": (0, 1, 4),
     "vote": (0, 1, 3),
     "noise": (0, 1, 2),
     "leak": (0, 1),

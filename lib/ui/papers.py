@@ -42,6 +42,9 @@ def _delete(paper: Paper) -> None:
 
 def shelf(paper: Paper) -> None:
     """Titles are a list's options, which are not read as Markdown."""
+    if opened().id != paper.id:
+        # The switch was made in a tab that reruns alone.
+        st.rerun()
     text, others = state.visit().text, papers.kept(paper.record)
     listed = sorted({paper.id, *(each.id for each in others)}, key=lambda each: _begun(Paper(paper.record, each)))
     titles = {

@@ -20,8 +20,8 @@ from lib.ui import address, cached, controls, exhibits, lesson, live, room, stat
 from lib.ui.state import Setting
 
 VIEW = Setting("view", ("plan", "single", "projector", "remote"), "plan")
-# Of the slide's 480 pixels, before it is zoomed.
-_TALLEST_FIGURE = 370
+# A figure's room on the slide, before it is zoomed. A chart that measured its own would measure the zoom too.
+_WIDTH, _LOWEST, _HIGHEST = 500, 280, 370
 
 
 def direct(change: Callable[[Showing], Showing]) -> None:
@@ -73,7 +73,8 @@ def _exhibit(text: Text, make: Callable[[Text], exhibits.Exhibit], name: str) ->
     drawn = cached.drawing(exhibit.builder, text, *exhibit.arguments)
     if isinstance(drawn, Figure):
         spec = lesson.spec_of(drawn, exhibit.follows)
-        picture.vega_lite_chart(spec | {"height": min(spec["height"], _TALLEST_FIGURE)}, alt=drawn.alt)
+        height = min(max(spec["height"], _LOWEST), _HIGHEST)
+        picture.vega_lite_chart(spec | {"height": height, "width": _WIDTH}, width="content", alt=drawn.alt)
     picture.html(drawn.below if isinstance(drawn, Figure) else drawn)
     st.html(tag("p", text.sentences([text("standing"), text("not_advice")]), css="tr-slide-caveat"))
 

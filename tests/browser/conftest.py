@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.server import serve
-from tests.browser.driving import settle
+from lib.rooms.store import Store
+from tests.browser.driving import FORGOTTEN_SECONDS, settle
 from tests.support import need
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
@@ -30,8 +31,14 @@ def chromium():
 
 
 @pytest.fixture(scope="package")
-def server(chromium):
-    with serve(command=[sys.executable, "-c", QUICK_FITS], TREE_ROUNDS_WARM_UP="off") as running:
+def rooms(tmp_path_factory):
+    return Store(tmp_path_factory.mktemp("rooms") / "rooms.sqlite3")
+
+
+@pytest.fixture(scope="package")
+def server(chromium, rooms):
+    forgetful, command = f"--server.disconnectedSessionTTL={FORGOTTEN_SECONDS}", [sys.executable, "-c", QUICK_FITS]
+    with serve(forgetful, command=command, TREE_ROUNDS_WARM_UP="off", TREE_ROUNDS_ROOMS=str(rooms.path)) as running:
         yield running
 
 

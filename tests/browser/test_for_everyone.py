@@ -1,30 +1,23 @@
 """Every tab on a phone in the light theme, and every page on a projector in the dark one."""
 
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
 from lib.course.outline import LESSONS, PAGES
 from lib.text import Text
-from tests.browser.driving import CHART, MAIN, settle
-from tests.support import need
+from tests.browser.driving import CHART, MAIN, serious_faults, settle
 
-AXE = Path(__file__).parent / "node_modules" / "axe-core" / "axe.min.js"
 TOO_WIDE = f"""() =>
     [...document.querySelectorAll('{MAIN} :is(svg.marks, .tr-node, table, [role=tab])')]
     .filter(e => e.checkVisibility() && e.getBoundingClientRect().right > innerWidth)
     .map(e => e.outerHTML.slice(0, 80))"""
-SERIOUS = """async scope => (await axe.run(scope, {resultTypes: ['violations']})).violations
-    .filter(rule => ['serious', 'critical'].includes(rule.impact))
-    .flatMap(rule => rule.nodes.map(node => `${rule.id}: ${node.html.slice(0, 200)}`))"""
 
 
 def faults(page, scope=MAIN):
     charts = page.locator(CHART).all()
     assert page.locator(".tr-caption details table").count() == len(charts)
     assert all(len(chart.get_attribute("aria-label") or "") > 20 for chart in charts)
-    return page.evaluate(TOO_WIDE) + page.evaluate(SERIOUS, scope)
+    return page.evaluate(TOO_WIDE) + serious_faults(page, scope)
 
 
 def check_first_screen(page, name):
@@ -38,9 +31,7 @@ def check_first_screen(page, name):
 
 @pytest.mark.parametrize(("width", "theme", "tabs"), [(390, "light", 4), (1920, "dark", 1)])
 def test_every_page_fits_and_axe_finds_nothing_serious(browse, server, width, theme, tabs):
-    need(AXE.exists(), "axe-core is not installed: npm install --no-save --prefix tests/browser axe-core@4")
     page, found = browse(server.url, width, color_scheme=theme, reduced_motion="reduce"), {}
-    page.evaluate(AXE.read_text(encoding="utf-8"))
     for index, name in enumerate(PAGES):
         # By the menu, which is much quicker than loading the app again.
         if width < 700:

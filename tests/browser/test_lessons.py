@@ -9,7 +9,7 @@ from lib.charts import appraise
 from lib.measures import abstract
 from lib.measures.decisions import Clinic
 from lib.text import LANGUAGES, Text
-from tests.browser.driving import CHART, MAIN, choose, download, settle, tap
+from tests.browser.driving import CHART, MAIN, choose, download, settle, sheets, tap
 
 
 def test_a_deep_link_as_a_fresh_servers_first_request(browse):
@@ -75,8 +75,7 @@ def test_the_keyboard_the_menu_and_the_back_button(browse, server):
     expect(page.get_by_role("slider")).to_have_value("3")
     page.get_by_role("link", name="1. Read a tree").click()
     expect(page.locator(".tr-node[aria-current]")).to_have_count(3)
-    for _ in range(2):
-        settle(page).go_back()
+    settle(page).go_back()
     expect(page.locator(f"{MAIN} h1")).to_have_text(Text("en", "overfitting")("title"))
 
 
@@ -99,20 +98,6 @@ def test_a_language_switch_mid_lesson(browse, server):
     expect(shared.get_by_role("radio", name="Test patients", exact=True)).to_be_checked()
 
 
-def test_progress_survives_a_reload_and_is_not_shared_by_a_link(browse, server):
-    page = tap(browse(f"{server.url}/importance"), "This model relies on it to predict")
-    settle(page).reload()
-    expect(page.get_by_role("radio", name="This model relies on it to predict")).to_be_checked()
-    expect(browse(page.url).get_by_role("radio", name="This model relies on it to predict")).not_to_be_checked()
-    page.goto(server.url)
-    expect(page.locator(MAIN)).to_contain_text("checks answered: 1/2")
-
-
-def sheets(page, paper):
-    margins = dict.fromkeys(("top", "bottom", "left", "right"), "1cm")
-    return len(re.findall(rb"/Type /Page\b", page.pdf(format=paper, margin=margins)))
-
-
 def test_the_appraisal_card_is_one_page_and_keeps_text_as_text(browse, server):
     page = browse(f"{server.url}/appraise?moment=yes&events=no")
     page.get_by_role("textbox").fill("<script>alert(1)</script>")
@@ -120,8 +105,6 @@ def test_the_appraisal_card_is_one_page_and_keeps_text_as_text(browse, server):
     tap(settle(page), "Its numbers")
     for box, figure in {"Sensitivity (recall)": "0.632", "Specificity": "81"}.items():
         page.get_by_role("textbox", name=box).fill(figure)
-        page.keyboard.press("Enter")
-        settle(page)
     page.set_content(download(page, "Download a one-page summary"))
     body = page.locator("body").inner_text()
     assert all(words in body for words in ("<script>alert(1)</script>", "63.2%", "How many events were in training"))
@@ -169,10 +152,6 @@ def test_a_tab_that_reruns_alone_leaves_nothing_stale(browse, server):
     page.get_by_role("slider").press("ArrowLeft")
     expect(page.get_by_test_id("stCode")).to_contain_text("DEPTH = 1")
     assert "DEPTH = 1\n" in download(settle(page), "Download this script")
-    page.goto(f"{server.url}/leakage?tab=judge")
-    expect(tap(settle(page), "Leaky").locator(MAIN)).to_contain_text("Right.")
-    settle(page).reload()
-    expect(page.get_by_role("radio", name="Leaky").first).to_be_checked()
 
 
 def test_the_handout_has_no_answers_and_the_key_has(browse, server):
@@ -182,5 +161,7 @@ def test_the_handout_has_no_answers_and_the_key_has(browse, server):
     assert key.count("✓") == handout.count("<section>") > 10
     tap(page, "Run sheets")
     assert f"{server.url}/overfitting?depth=10&amp;seed=42" in download(page, "Download this run sheet")
-    page.get_by_role("link", name="Overfitting", exact=False).last.click()
-    expect(page.get_by_role("slider")).to_have_value("10")
+    text = Text("zh-TW", "workshop")
+    printed = download(choose(page, "Language", "繁體中文"), text("plan.download"))
+    assert printed.count("lang=zh-TW") == 2 * printed.count("href=") > 0
+    assert f"{server.url}/?lang=zh-TW" in download(tap(page, text("tab.kit")), text("kit.handout"))

@@ -6,11 +6,11 @@ import subprocess
 from contextlib import ExitStack
 
 import pytest
-import segno
 from playwright.sync_api import expect
 
 from benchmarks.server import ROOT, free_port, serve, wait_for_port
-from tests.browser.driving import MAIN, download, settle, tap
+from tests.browser.driving import MAIN, download, scanned, settle, tap
+from tests.browser.network import Relay
 from tests.support import need
 
 RIGHT, WRONG = "This model relies on it to predict", "Raising it would lower a patient's risk"
@@ -18,10 +18,8 @@ RIGHT, WRONG = "This model relies on it to predict", "Raising it would lower a p
 
 def open_room(browse, base):
     host = tap(browse(f"{base}/workshop?tab=lead&show=cause"), "Open a room")
-    link = f"{base}/workshop?room={host.locator('.tr-room-code').inner_text()}"
-    assert host.locator(".tr-qr").get_attribute("src") == segno.make(link, error="m").svg_data_uri(
-        scale=8, border=3, light="white"
-    )
+    link = scanned(host, ".tr-qr:visible")
+    assert link == f"{base}/workshop?room={host.locator('.tr-room-code').inner_text()}"
     return host, link
 
 
@@ -31,25 +29,31 @@ def join(browse, link):
     return phone
 
 
-def test_a_facilitator_two_participants_and_a_restart(browse, tmp_path):
+def test_a_facilitator_two_participants_a_dead_connection_and_a_restart(browse, tmp_path, request):
     settings = {"port": free_port(), "TREE_ROUNDS_ROOMS": str(tmp_path / "kept.sqlite3"), "TREE_ROUNDS_WARM_UP": "off"}
+    relay = Relay(settings["port"])
+    request.addfinalizer(relay.close)
     with serve(**settings) as server:
         host, link = open_room(browse, server.url)
-        ann, bob = join(browse, link), join(browse, link)
-        for phone in (ann, bob):
-            phone.goto(f"{server.url}/importance")
+        ann, bob = join(browse, link), join(browse, link.replace(server.url, relay.url))
+        ann.goto(f"{server.url}/importance")
+        bob.goto(f"{relay.url}/importance")
         tap(tap(settle(ann), RIGHT), WRONG)
         expect(host.locator(MAIN)).to_contain_text("Answered: 1")
         expect(host.locator(".tr-bar")).to_have_count(0)
         settle(bob)
+        relay.go_silent()
+        bob.get_by_text(WRONG).click()
+        expect(bob.locator(".tr-unsent")).to_contain_text("has not reached the server yet")
 
     with serve(**settings):
         # Bob's phone reconnects by itself; Ann scans the code again.
+        relay.restore()
         ann.goto(link)
         expect(ann.locator(MAIN)).to_contain_text("You are in room")
-        expect(bob.get_by_role("radio", name=WRONG)).to_be_enabled(timeout=90_000)
-        tap(settle(bob), WRONG)
         expect(host.locator(MAIN)).to_contain_text("Answered: 2", timeout=90_000)
+        expect(bob.get_by_role("radio", name=WRONG)).to_be_checked()
+        expect(bob.locator(".tr-unsent")).to_be_empty()
         expect(tap(host, "Reveal to the room").locator(".tr-projector")).to_contain_text(f"✓ {RIGHT}1/2")
         expect(host.locator(MAIN)).to_contain_text("Joined: 2")
         rows = list(csv.DictReader(io.StringIO(download(host, "Download the results"))))

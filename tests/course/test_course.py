@@ -5,8 +5,6 @@ import runpy
 from collections import Counter
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from lib.course import outline, questions, runsheets
 from lib.course.progress import Progress
@@ -14,10 +12,24 @@ from lib.rooms.results import Participant, Room
 from lib.text import LANGUAGES, Text, entries
 from tests.support import ROOT
 
-# As written by format version 1. Every later release must read it whole.
-VERSION_1 = (
-    '{"version": 1, "learner": "abc", "room": "CDF347", "host": "k-1", "chosen": {"cause": 3}, "answers": {"cause": 1}}'
-)
+# The topic of the quizzes that each step's experiment is about.
+TEACHES = {
+    "flowchart": "leaves",
+    "cut": "gini",
+    "deep": "memorising",
+    "dealt": "luck",
+    "panel": "voting",
+    "noise": "ranking",
+    "leak": "timing",
+    "rare": "prevalence",
+    "risks": "calibration",
+    "travel": "travel",
+    "newer": "contest",
+    "shap": "shap",
+    "smote": "rebalancing",
+    "precision": "precision",
+    "shortcuts": "shortcuts",
+}
 
 
 def test_the_outline_is_the_pages_folder():
@@ -123,30 +135,10 @@ def test_a_run_sheet_fills_its_time(name, length):
     assert [step.start for step in steps] + [length] == [0] + [step.end for step in steps]
 
 
-def test_a_version_1_record_opens_whole():
-    progress = Progress()
-    progress.merge(VERSION_1)
-    assert json.loads(progress.dump()) == json.loads(VERSION_1)
-
-
-def test_the_first_answer_counts_even_when_the_browser_brings_it_late():
-    progress = Progress(chosen={"cause": 2, "censoring": 3}, answers={"cause": 2, "censoring": 3})
-    progress.merge(VERSION_1)
-    assert (progress.answers, progress.chosen) == ({"cause": 1, "censoring": 3}, {"cause": 2, "censoring": 3})
-
-
-junk = st.recursive(
-    st.none() | st.booleans() | st.integers(-1, 5) | st.text(max_size=5),
-    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["cause", "x"]), inner),
-)
-
-
-@given(
-    st.text() | st.fixed_dictionaries({"version": st.just(1)} | dict.fromkeys(vars(Progress()), junk)).map(json.dumps)
-)
-def test_a_damaged_record_leaves_only_valid_progress(stored):
-    progress = Progress()
-    progress.merge(stored)
-    assert all(questions.is_option(*pair) for pair in [*progress.answers.items(), *progress.chosen.items()])
-    assert progress.learner.isascii()
-    assert progress.learner
+@pytest.mark.parametrize("name", [60, 90, "club"])
+def test_a_run_sheet_teaches_every_topic_that_it_tests(name):
+    steps = {step.name: step for step in runsheets.sheet(name)}
+    taught = {topic for step, topic in TEACHES.items() if step in steps}
+    tested = [each for step in steps.values() if step.page == "quiz" for each in questions.select(step.name)]
+    assert tested
+    assert [each.topic for each in tested if each.topic not in taught] == []

@@ -52,6 +52,7 @@ def test_neither_identity_is_in_any_url(host):
 def test_a_wrong_code_or_key_is_explained():
     assert "No room has that code" in words(press(visit("workshop", room="NOPE"), "Join"))
     assert "matches no room" in words(visit("workshop", tab="lead", host="guess"))
+    assert "matches no room" in words(visit("workshop", tab="lead", host="cut off!"))
 
 
 def test_lessons_go_on_when_the_room_closes(host):

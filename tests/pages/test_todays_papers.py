@@ -1,6 +1,7 @@
 """Refereeing, appraising an abstract, the glossary and the second quiz, as a visitor uses them."""
 
 import re
+from unittest.mock import ANY
 
 import pytest
 
@@ -34,7 +35,8 @@ def test_an_abstracts_figures_are_checked_kept_and_stay_out_of_the_url_and_the_c
         "NPV: Type",
     ):
         assert phrase in words(app)
-    assert (misprint(app), url(app)) == (None, {"tab": "numbers", "prevalence": "5"})
+    assert (misprint(app), url(app)) == (None, {"tab": "numbers", "prevalence": "5", "paper": ANY})
+    assert re.fullmatch("p[0-9a-f]{8}", url(app)["paper"])
     assert (cached.drawing.cache_info().misses, len(cached.RESULTS)) == shared_before
     assert "85.5%" in markup(visit("appraise", visit("home", app)))
     assert "85.5%" not in markup(visit("appraise", tab="numbers"))

@@ -1,14 +1,18 @@
 import csv
 import io
 import json
+import os
 import sqlite3
+import stat
 import subprocess
 import sys
+import tempfile
 from contextlib import closing
 
 import pytest
 
 from lib.course import questions
+from lib.rooms import database
 from lib.rooms import store as rooms
 from lib.rooms.database import RoomError
 from lib.rooms.store import Store
@@ -120,8 +124,8 @@ def test_an_expired_room_is_erased(store, room, now):
         store.read(host)
     with refused("unknown"):
         store.join(code, "bob")
-    with closing(sqlite3.connect(store.path)) as database:
-        assert database.execute("SELECT (SELECT count(*) FROM answers) + count(*) FROM participants").fetchone() == (0,)
+    with closing(sqlite3.connect(store.path)) as file:
+        assert file.execute("SELECT (SELECT count(*) FROM answers) + count(*) FROM participants").fetchone() == (0,)
 
 
 def test_wrong_codes_lock_out_one_visitor_for_a_while(store, room, now):
@@ -148,8 +152,8 @@ def test_caps(store, room, monkeypatch):
 
 
 def test_a_damaged_or_newer_store_is_left_untouched(store, room):
-    with closing(sqlite3.connect(store.path)) as database:
-        database.execute("PRAGMA user_version = 99")
+    with closing(sqlite3.connect(store.path)) as file:
+        file.execute("PRAGMA user_version = 99")
     with refused("newer_store"):
         store.open("teacher")
     store.path.write_text("not a database" * 100)
@@ -171,3 +175,77 @@ def test_before_and_after_compares_the_same_people_and_the_export_has_no_ids(sto
     assert [row["participant"] for row in rows] == ["1"] * 20 + ["2"] * 10 + ["3"]
     assert sum(row["correct"] == "1" for row in rows) == 10
     assert "ann" not in exported
+
+
+def crowded(store, room):
+    answers = {each.name: 1 for each in questions.select("check")}
+    for number in range(20):
+        store.answer(store.join(room[1], f"p{number}"), f"p{number}", answers)
+    return store.path.read_bytes()
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda whole: whole[:-1], lambda whole: whole[:-4096], lambda whole: whole[:-4096] + bytes(4096)],
+    ids=["a byte cut off", "a page cut off", "the last page zeroed"],
+)
+def test_damage_at_the_end_of_a_store_stops_every_write(store, room, damage):
+    damaged = damage(crowded(store, room))
+    store.path.unlink()
+    store.path.write_bytes(damaged)
+    for action in (lambda: store.open("other"), lambda: store.reveal(room[0], "cause"), lambda: store.read(room[0])):
+        with refused("damaged_store"):
+            action()
+    assert store.path.read_bytes() == damaged
+
+
+def test_reading_does_not_wait_for_a_writer(store, room, monkeypatch):
+    host, code = room
+    seed = store.answer(store.join(code, "ann"), "ann", {"cause": 1})
+    monkeypatch.setattr(database, "WAIT_SECONDS", 0)
+    with database.transaction(store.path):
+        assert (store.read(host).seeds, store.showing(code).at, store.codes([host, "x"])) == ((seed,), "", {host: code})
+        assert store.answer(code, "ann", {"cause": 1}) == seed
+        with refused("store"):
+            store.answer(code, "ann", {"censoring": 1})
+
+
+def write_version_1(path):
+    with closing(sqlite3.connect(path)) as file:
+        file.executescript((ROOT / "tests" / "rooms" / "version_1.sql").read_text(encoding="utf-8"))
+    path.chmod(0o644)
+
+
+def test_a_version_1_store_opens_whole_and_can_present(tmp_path):
+    write_version_1(tmp_path / "old.sqlite3")
+    store = Store(tmp_path / "old.sqlite3", lambda: 1e9 + 60)
+    room, closed = store.read("open-key"), store.read("closed-key")
+    assert (room.closed, closed.closed, room.revealed, round(room.hours_left)) == (False, True, {"cause"}, 48)
+    assert [person.answers for person in room.participants] == [{"cause": 3, "predict_validation": 1}, {}]
+    assert room.to_csv(lambda seed: (0.75, "cp")).splitlines()[:2] == [
+        "participant,seed,test_accuracy,root,question,kind,option,correct",
+        f"1,{room.seeds[0]},0.7500,cp,predict_validation,prediction,1,0",
+    ]
+    assert store.answer(room.code, "ann", {"cause": 1}) == room.seeds[0]
+    store.direct("open-key", lambda showing: showing.moved(1))
+    assert store.showing(room.code).slide.kind == "quiz"
+    assert store.read("open-key").participants == room.participants
+    assert stat.S_IMODE(store.path.stat().st_mode) == 0o600
+
+
+def test_the_default_store_is_private_and_takes_over_the_shared_one(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    write_version_1(tmp_path / "tree-rounds-rooms.sqlite3")
+    store = Store(database.default_path(), lambda: 1e9)
+    assert len(store.read("open-key").participants) == 2
+    assert list(tmp_path.iterdir()) == [store.path.parent]
+    assert [stat.S_IMODE(path.stat().st_mode) for path in (store.path.parent, store.path)] == [0o700, 0o600]
+
+
+def test_a_folder_that_someone_else_put_in_its_place_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    (tmp_path / "theirs").mkdir()
+    (tmp_path / f"tree-rounds-{os.getuid()}").symlink_to(tmp_path / "theirs")
+    with refused("store"):
+        Store(database.default_path()).open("teacher")
+    assert list((tmp_path / "theirs").iterdir()) == []

@@ -36,8 +36,8 @@ export function openRecord(changedElsewhere) {
       // Storage is blocked. The record lasts as long as this tab, and the write below says so.
     }
     if (kept.version === VERSION) merge(kept.entries, true);
-    change();
     record.earlier = kept.version === 1 && stored !== migrated ? stored : "";
+    change();
     try {
       record.saving = !(kept.version > VERSION);
       if (record.saving && !record.earlier && stored !== record.dump()) localStorage.setItem(RECORD, record.dump());
@@ -48,7 +48,8 @@ export function openRecord(changedElsewhere) {
   record.get = name => entries.get(name)?.[0] ?? null;
   // Within `update`. Later than what it replaces, even if this clock is behind the server's.
   record.put = (name, value) => entries.set(name, [value, Math.max(Date.now(), (entries.get(name)?.[1] ?? 0) + 1)]);
-  record.take = theirs => merge(theirs, false);
+  // Not before the server has seen an earlier record, or its new random id would displace the one in there.
+  record.take = theirs => record.earlier || merge(theirs, false);
   record.sitting = () => record.get("sitting") ?? "s0";
   record.isAheadOf = theirs => [...entries].some(([name, entry]) => `${entry}` !== `${theirs[name]}`);
   record.dump = () => {
