@@ -97,8 +97,8 @@ async def present(server: Server, store: Store, presses: int) -> None:
             pressed = time.perf_counter()
             await host.press("Next")
             await asyncio.sleep(pressed + PAUSE - time.perf_counter())
-            # A tally leaves the question on the phones.
-            if store.read(key).showing.slide.kind != "tally":
+            # These two leave the phones as they were.
+            if store.read(key).showing.slide.kind not in ("tally", "spread"):
                 waits += [next((at - pressed for at in phone.seen if at > pressed), PAUSE) for phone in phones]
         await asyncio.sleep(PAUSE)
         load = (server.cpu_seconds - cpu) / (PAUSE * presses + PAUSE)
