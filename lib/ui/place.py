@@ -1,4 +1,4 @@
-"""The language and the page that a returning reader left off in. `docs/workshop.md` describes the format."""
+"""The language and the page that a returning reader left off in. `docs/stored.md` describes the format."""
 
 import json
 from contextlib import suppress
