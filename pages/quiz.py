@@ -76,5 +76,7 @@ def start_again() -> None:
 
 lesson.tabs(before, after, papers_before, papers_after)
 with st.popover(text("erase.title"), type="tertiary"):
+    if progress.room:
+        st.caption(text("erase.room"))
     st.button(text("erase.confirm"), on_click=start_again)
 st.caption(text.sentences([text("caveat"), text("not_advice")]))

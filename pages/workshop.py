@@ -74,7 +74,7 @@ def join() -> None:
     if seed is not None:
         seated(seed)
     elif visit.progress.room and invited in ("", visit.progress.room):
-        st.button(text("lead.retry"), on_click=state.touch)
+        room.offer_retry()
     else:
         ask_for_code(invited)
     follower.attendance()

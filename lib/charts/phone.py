@@ -56,7 +56,7 @@ def _marked(text: Text, question: Asked, option: int | None) -> Markup:
 
 def _question(text: Text, showing: Showing, seat: Seat) -> Markup:
     question = asked.question(text, showing.slide.item, showing.plan)
-    if question.name in showing.revealed:
+    if showing.slide.kind == "reveal":
         return _marked(text, question, seat.progress.answers.get(question.name))
     before, after = (
         tag("p", text("phone.tap"), css="tr-until-tapped"),
@@ -135,6 +135,16 @@ _CARDS: dict[str, Callable[[Text, Showing, Seat], Markup]] = {
 }
 
 
+def _unfinished(text: Text, showing: Showing, seat: Seat) -> Markup:
+    """The way back to a quiz that the room has moved on from."""
+    progress = seat.progress
+    for form in (slide.item for slide in showing.slides[: showing.index] if slide.kind == "quiz"):
+        begun = any(question.name in progress.chosen for question in questions.select(form))
+        if begun and not questions.marks(form, progress.answers):
+            return tag("p", tag("a", text("phone.unfinished"), href=f"./quiz?tab={form}&lang={text.language}"))
+    return Markup()
+
+
 def card(text: Text, showing: Showing, seat: Seat) -> Markup:
     slide = showing.slide
     title = (
@@ -142,4 +152,10 @@ def card(text: Text, showing: Showing, seat: Seat) -> Markup:
         if slide.kind == "join"
         else asked.step_name(text, showing.plan, slide.step)
     )
-    return tag("section", tag("h2", title), _CARDS[slide.kind](text, showing, seat), css="tr-phone")
+    return tag(
+        "section",
+        tag("h2", title),
+        _CARDS[slide.kind](text, showing, seat),
+        _unfinished(text, showing, seat),
+        css="tr-phone",
+    )

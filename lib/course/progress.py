@@ -115,6 +115,12 @@ class Progress:
         self.room = code
         self.record.put(f"{self._sitting}-room-{code}", 1)
 
+    def lose_room(self) -> None:
+        """It has ended. A tab in the background may learn that after another has joined the next."""
+        self._save()
+        self.record.withdraw("room")
+        self.room = ""
+
     def start_again(self) -> None:
         self._save()
         for sitting in self._sittings:

@@ -75,6 +75,11 @@ class Record:
         """A default, which gives way to whatever the browser already has."""
         self.entries.setdefault(name, Entry(value, 0))
 
+    def withdraw(self, name: str) -> None:
+        """Empties the value that is known here, but not one that another tab has put since."""
+        if name in self.entries:
+            self.entries[name] = Entry("", self.entries[name].time + 1)
+
     def erase(self, group: str) -> None:
         self.put(group, None)
         self.merge({})

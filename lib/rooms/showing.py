@@ -20,7 +20,6 @@ class Showing:
     plan: Plan = field(default_factory=Plan)
     at: str = ""
     started: float = 0
-    revealed: frozenset[str] = frozenset()
 
     @cached_property
     def parts(self) -> list[Part]:
@@ -67,6 +66,4 @@ class Showing:
             return False
         kind = QUESTIONS[name].kind if name in QUESTIONS else ""
         item = next((item for item, forms in COMPARISONS.items() if kind in forms), name)
-        return item not in self.revealed and any(
-            each.reveals and each.item == item for each in self.slides[self.index :]
-        )
+        return any(each.reveals and each.item == item for each in self.slides[self.index + 1 :])

@@ -6,7 +6,7 @@ import sqlite3
 import time
 import unicodedata
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from lib.course import plans
@@ -43,19 +43,10 @@ def _count(database: sqlite3.Connection, rows: str, *values: object) -> int:
 
 def _showing(database: sqlite3.Connection, code: str) -> Showing:
     plan, at, started = database.execute("SELECT plan, slide, started FROM rooms WHERE code = ?", (code,)).fetchone()
-    revealed = frozenset(item for [item] in database.execute("SELECT item FROM reveals WHERE room = ?", (code,)))
     try:
-        return Showing(plans.read(plan.encode()) if plan else Plan(), at, started, revealed)
+        return Showing(plans.read(plan.encode()) if plan else Plan(), at, started)
     except plans.PlanError as error:
         raise RoomError("newer_store") from error
-
-
-def _show(database: sqlite3.Connection, code: str, showing: Showing) -> None:
-    """Arriving at a slide that reveals something reveals it for good."""
-    values = (showing.plan.dump(), showing.at, showing.started, code)
-    database.execute("UPDATE rooms SET plan = ?, slide = ?, started = ? WHERE code = ?", values)
-    if showing.at and showing.slide.reveals:
-        database.execute("INSERT OR IGNORE INTO reveals VALUES (?, ?)", (code, showing.slide.item))
 
 
 @dataclass(frozen=True)
@@ -161,8 +152,11 @@ class Store:
             for number, question, option in database.execute(query, (code,)):
                 people[number].answers[question] = option
             showing = _showing(database, code)
+            revealed = frozenset(
+                item for [item] in database.execute("SELECT item FROM reveals WHERE room = ?", (code,))
+            )
         hours_left = (expires - self.clock()) / 3600
-        return Room(code, hours_left, bool(closed), tuple(people.values()), showing.revealed, showing)
+        return Room(code, hours_left, bool(closed), tuple(people.values()), revealed, showing)
 
     def codes(self, hosts: list[str]) -> dict[str, str]:
         """The code of each of these keys' rooms that still exists."""
@@ -186,4 +180,9 @@ class Store:
             answers = "answers JOIN participants ON participant = id WHERE room = ? AND question = ?"
             if any(_count(database, answers, code, name) for name in before.plan.own.keys() - after.plan.own):
                 raise RoomError("answered")
-            _show(database, code, replace(after, started=self.clock()) if after.at and not after.started else after)
+            started = after.started or (self.clock() if after.at else 0)
+            # However long the join code was up, or ago the rehearsal was, the lesson starts on time.
+            if (before.index, after.index) == (0, 1):
+                started = self.clock() - 60 * after.part.start
+            values = (after.plan.dump(), after.at, started, code)
+            database.execute("UPDATE rooms SET plan = ?, slide = ?, started = ? WHERE code = ?", values)

@@ -117,8 +117,20 @@ def pick_several(name: str, label: str, options: Sequence[str], default: Sequenc
 
 
 def number(setting: Setting[int]) -> int:
-    value = setting.value
-    st.number_input(min_value=setting.options[0], max_value=setting.options[-1], **_arguments(setting, value))
+    """In a closed popover it would keep reporting its old value, so a change from elsewhere replaces it."""
+    value, session, name = setting.value, st.session_state, f"{setting.name}_box"
+    last, boxes = session.get(name, (value, 0))
+    session[name] = value, (boxes := boxes + (last != value))
+
+    def changed(number: int) -> None:
+        session[name] = number, boxes
+        setting.set(number)
+
+    label, arguments = (
+        state.visit().text(f"control.{setting.name}"),
+        bound(setting.name, value, changed, str(boxes or "")),
+    )
+    st.number_input(label, min_value=setting.options[0], max_value=setting.options[-1], **arguments)
     return value
 
 

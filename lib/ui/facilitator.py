@@ -158,7 +158,7 @@ def _no_room(trouble: str | None) -> None:
     current = state.visit()
     if trouble not in (None, "not_host"):
         st.markdown(current.text("lead.kept"))
-        st.button(current.text("lead.retry"), on_click=state.touch)
+        room.offer_retry()
         return
     st.markdown(current.text("lead.intro", hours=LIFETIME_HOURS))
     st.button(current.text("lead.open"), type="primary", on_click=_act, args=(_open,))

@@ -13,7 +13,10 @@ def opened() -> Paper:
     current = state.visit()
     record, settings = current.progress.record, current.settings()
     paper = papers.linked(record, settings)
-    if paper is None and current.open_paper:
+    if paper:
+        # After a reload it looks blank until the browser has sent its record.
+        current.open_paper = paper.id
+    elif current.open_paper:
         paper = papers.linked(record, {"paper": current.open_paper})
     if paper is None:
         if not current.blank_paper or record.is_erased(current.blank_paper):

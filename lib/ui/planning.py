@@ -121,12 +121,12 @@ def view(showing: Showing) -> None:
         st.button(text("start.projector"), type="primary", on_click=presenter.start, args=("projector",))
         st.button(text("start.remote"), on_click=presenter.start, args=("remote",))
         if showing.at:
-            st.button(text("start.stop"), on_click=presenter.direct, args=(lambda now: replace(now, at="", started=0),))
+            st.button(text("start.stop"), on_click=presenter.direct, args=(lambda now: replace(now, at=""),))
     steps = {step: asked.step_name(text, plan, step) for step in slides.minutes_of(plan.name)}
     with st.expander(text("start.skip")):
         skipped = [step for step in plan.skipped if step in list(steps)[1:]]
         arguments = controls.bound(
-            "skipped", skipped, lambda steps: _change(lambda now: replace(now, skipped=tuple(steps))), plan.name
+            "skipped", skipped, lambda steps: _change(lambda now: replace(now, skipped=tuple(steps))), str(hash(plan))
         )
         st.pills(
             text("start.skip_about"),

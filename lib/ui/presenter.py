@@ -56,9 +56,9 @@ def _steering(showing: Showing) -> None:
             part.name: text("numbered", number=number, title=asked.step_name(text, showing.plan, part.name))
             for number, part in enumerate(showing.parts, start=1)
         }
-        arguments = controls.bound(
-            "jump", showing.part.name, lambda step: direct(lambda now: now.jumped(step)), str(hash(showing.plan))
-        )
+        # A closed popover's widget keeps reporting its old value, so each step gets a widget of its own.
+        scope = f"{hash(showing.plan)}{showing.part.name}"
+        arguments = controls.bound("jump", showing.part.name, lambda step: direct(lambda now: now.jumped(step)), scope)
         st.selectbox(text("steer.jump"), list(names), format_func=names.__getitem__, filter_mode=None, **arguments)
         st.button(text("steer.clock"), on_click=direct, args=(lambda now: replace(now, started=0),))
         st.button(text("steer.leave"), on_click=state.replace, args=({"tab": "lead"},))

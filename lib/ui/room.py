@@ -1,5 +1,6 @@
 """A visitor's place in a workshop room. Whatever goes wrong here, the lessons go on."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,6 +12,8 @@ from lib.rooms import store as rooms
 from lib.rooms.database import RoomError
 from lib.rooms.showing import Showing
 from lib.ui import config, state
+
+_RETRY_SECONDS = 5
 
 
 def store() -> rooms.Store:
@@ -26,7 +29,7 @@ def noting_trouble() -> Iterator[None]:
     except RoomError as error:
         st.session_state["room_trouble"] = error.cause
         if error.cause == "ended":
-            state.visit().progress.room = ""
+            state.visit().progress.lose_room()
 
 
 def explain(cause: str) -> None:
@@ -37,6 +40,19 @@ def explain(cause: str) -> None:
 def notice() -> None:
     if cause := st.session_state.pop("room_trouble", None):
         explain(cause)
+
+
+@st.fragment(run_every=_RETRY_SECONDS)
+def _retry_after(drawn_at: float) -> None:
+    if time.monotonic() - drawn_at > 1:
+        state.touch()
+        st.rerun()
+
+
+def offer_retry() -> None:
+    """While the store is down. The page also tries again by itself, so that a projector or a phone comes back."""
+    st.button(state.visit().text("lead.retry"), on_click=state.touch)
+    _retry_after(time.monotonic())
 
 
 def _to_send() -> tuple[str, str, dict[str, int]]:

@@ -64,6 +64,11 @@ def test_a_paper_outlasts_a_reload_a_locked_phone_and_a_reset(browse, relay):
     title.fill("A second")
     title.press("Enter")
     expect(choose(settle(page), "Your papers", "1. Sepsis <b>2031</b>").locator(TICKED)).to_have_count(len(LESSON_OF))
+    # The other paper has no answers for the address to carry, and is not the last one changed.
+    page.locator(".st-key-items").get_by_text("Yes").first.click()
+    reload(choose(settle(page), "Your papers", "2. A second"))
+    expect(title).to_have_value("A second")
+    choose(page, "Your papers", "1. Sepsis <b>2031</b>")
     tap(page, "Delete").get_by_role("button", name="Delete this paper").click()
     expect(title).to_have_value("A second")
     assert not re.search("Sepsis|0.777", page.evaluate("localStorage['tree-rounds']"))
@@ -117,7 +122,7 @@ def test_back_takes_one_step_to_an_address_that_reproduces_the_page(browse, serv
     for query in ("seed=7&lang=zh-CN", "seed=7&lang=zh-CN", "lang=zh-CN"):
         settle(page).go_back()
         expect(page).to_have_url(f"{server.url}/tree?{query}")
-    expect(page.locator(".st-key-split")).to_contain_text("42")
+    expect(tap(page, Text("zh-CN", "tree")("tab.follow")).locator(".st-key-split")).to_contain_text("42")
 
 
 def test_a_version_1_record_opens_whole_and_a_newer_one_is_left_alone(browse, server):

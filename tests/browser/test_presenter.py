@@ -101,7 +101,11 @@ def test_a_lesson_with_one_button_two_devices_and_phones_that_follow(browse, ser
 
     tap(remote, "More").get_by_role("button", name="Skip to the next step").click()
     expect(host.locator(f"{SLIDE} h2")).to_have_text("Be the tree")
-    choose(remote, "Jump to", "15. The end")
+    remote.keyboard.press("Escape")
+    for _ in range(6):
+        tap(remote, "Next")
+    expect(host.locator(f"{SLIDE} h2")).to_have_text("Overfitting")
+    choose(tap(remote, "More"), "Jump to", "15. The end")
     sent = []
     phone.context.on("request", lambda request: sent.append(request.url))
     phone.get_by_role("textbox").fill("<i>林醫師</i>")
@@ -207,6 +211,6 @@ def test_a_teachers_rooms_outlast_a_second_tab_a_cut_link_and_a_store_that_is_do
         expect(phone.locator(".tr-unsent")).to_contain_text("has not reached the room yet")
     finally:
         rooms.path.write_bytes(whole)
-    expect(tap(host, "Try again").locator(".tr-room-code")).to_have_text(second)
+    expect(code).to_have_text(second)
     expect(phone.locator(".tr-unsent")).to_be_empty()
     assert [person.answers for person in rooms.read(key).participants] == [{"cause": 3}]

@@ -64,6 +64,14 @@ def test_a_stale_tab_brings_back_neither_a_room_nor_erased_answers():
     assert "cause" not in first.dump()
 
 
+def test_a_tab_that_learns_late_of_a_rooms_end_does_not_leave_the_next_room():
+    first, stale = opened(VERSION_1), opened(VERSION_1)
+    first.join("BBB")
+    joined = first.dump()
+    stale.lose_room()
+    assert (opened(VERSION_1, stale.dump()).room, opened(joined, stale.dump()).room) == ("", "BBB")
+
+
 def test_a_new_room_starts_a_new_sitting_and_the_old_one_is_kept():
     progress = sat("before")
     progress.answers["cause"] = 1

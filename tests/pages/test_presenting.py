@@ -39,8 +39,8 @@ def test_every_slide_has_words_for_the_projector_the_teacher_and_a_phone(languag
     for name in plans.NAMES:
         showing = Showing(Plan(name, questions=(POLL,)))
         for slide in showing.slides:
-            now = replace(showing, at=slide.key, revealed=frozenset([slide.item] * slide.reveals))
-            live = Room("CDF347", 1, False, (Participant(1, answers),), now.revealed, now)
+            now = replace(showing, at=slide.key)
+            live = Room("CDF347", 1, False, (Participant(1, answers),), frozenset(), now)
             pages = [
                 projector.slide(text, live, "a", "b"),
                 projector.progress(text, live),
@@ -49,6 +49,15 @@ def test_every_slide_has_words_for_the_projector_the_teacher_and_a_phone(languag
             assert not any(MISPRINT.search(re.sub("<[^>]+>", " ", page)) or "<b>Mine" in page for page in pages), slide
             if slide.kind in ("ask", "tally"):
                 assert not any("✓" in page or "tr-why" in page for page in (pages[0], *pages[2:])), slide
+
+
+def test_a_quiz_that_was_begun_can_be_finished_after_the_room_moves_on(cohort):
+    showing, cards = Showing().jumped("deep"), []
+    for progress in (Progress(), Progress(chosen={"before_gini": 1})):
+        cards.append(
+            phone.card(Text("en", "workshop"), showing, phone.Seat(progress, instability.ticket(cohort, 1), 0))
+        )
+    assert ["./quiz?tab=before" in card for card in cards] == [False, True]
 
 
 def test_the_plans_name_only_figures_and_frames_that_exist(tables):

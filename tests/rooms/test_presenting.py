@@ -89,11 +89,20 @@ def test_an_explanation_is_held_only_while_its_reveal_is_still_to_come(room):
     assert held() == []
     store.direct(host, lambda showing: showing.jumped("flowchart").moved(2))
     assert held() == ["predict_tree", "cause", "before_gini"]
-    for by in (1, -3):
-        store.direct(host, lambda showing, by=by: showing.moved(by))
-        assert held() == ["cause", "before_gini"]
+    store.direct(host, lambda showing: showing.moved(1))
+    assert held() == ["cause", "before_gini"]
+    # A rehearsal leaves nothing revealed.
+    store.direct(host, lambda showing: showing.jumped("gather"))
+    assert held() == ["predict_tree", "cause", "before_gini"]
     store.direct(host, lambda showing: showing.jumped("leak"))
     assert held() == ["before_gini"]
+
+
+def test_the_clock_starts_on_leaving_the_join_code_and_outlasts_a_return_to_it(room):
+    store, host, code = room
+    for now, move in enumerate(["gather", "before", "gather", "deep"], start=1):
+        replace(store, clock=lambda now=now: 1000 * now).direct(host, lambda showing, move=move: showing.jumped(move))
+    assert store.showing(code).started == 2000 - 60 * runsheets.sheet(60)[0].end
 
 
 def test_only_the_key_presents_and_phones_are_told_when_the_room_closes(room):

@@ -37,7 +37,8 @@ function start() {
 
   function tell(regardless = false) {
     record.update();
-    if (!regardless && !hasNews()) return;
+    const leftBox = tab.told.typing && tab.told.typing !== beingTyped();
+    if (!regardless && !leftBox && !hasNews()) return;
     const { earlier, saving } = record, stamp = Math.max(Date.now(), (tab.told.stamp ?? 0) + 1);
     tab.told = { stamp, record: record.dump(), earlier, saving, typing: beingTyped() };
     tab.toldSession = tab.data.session;

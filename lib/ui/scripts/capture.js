@@ -23,8 +23,11 @@ function keep(record, { kind, name }, value) {
   });
 }
 
+// The entry whose box has keystrokes that it has not yet reported. The server must not write over that box.
+let typedIn = "";
+
 export function beingTyped() {
-  return document.activeElement?.matches(BOX) ? keeper(document.activeElement)?.name ?? "" : "";
+  return keeper(document.activeElement)?.name === typedIn ? typedIn : "";
 }
 
 export function capture(record, tell) {
@@ -37,8 +40,10 @@ export function capture(record, tell) {
       // The score takes the form's place, at the top.
       document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
     } else if (control && event.type === "input" && event.target.matches(BOX)) {
+      typedIn = control.name;
       keep(record, control, event.target.value);
     } else if (control && (event.type === "focusout" || event.key === "Enter") && event.target.matches(BOX)) {
+      typedIn = "";
       tell();
     } else if (control) {
       // Streamlit's widgets can change with no input event. This timer runs before the one that sends their state.

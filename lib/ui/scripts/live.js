@@ -47,6 +47,7 @@ function makeScreen(follows) {
     const said = document.querySelector(".tr-signal")?.textContent ?? heard;
     if (said === heard) return;
     const signal = JSON.parse((heard = said));
+    if (signal.at < screen.at) return;
     if (signal.page === screen.page) paint(screen, signal);
     else screen.rerun();
   };
