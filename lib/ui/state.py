@@ -49,7 +49,7 @@ class Visit:
     blank_paper: str = ""
     # The key from a facilitator's link that has it in the query, so that it is offered only once.
     offered: str | None = None
-    runs: int = 0
+    is_first_run: bool = True
 
     def settings(self, name: str = "") -> dict[str, str]:
         return self.shared if name in SHARED else self.by_page.setdefault(self.page, {})
@@ -145,7 +145,6 @@ def enter(page: str, parameters: dict[str, str]) -> None:
         current.by_page[page] = parameters
         if not arrived and SEED.name not in st.query_params:
             current.shared.pop(SEED.name, None)
-    current.runs += 1
     current.page, current.text = page, Text(language(), page)
 
 
@@ -155,6 +154,6 @@ def write_url() -> None:
     url = current.settings() | current.shared
     if current.page == "story" and SCENE in st.query_params:
         url[SCENE] = st.query_params[SCENE]
-    if (current.runs > 1 or not st.context.url) and url != st.query_params.to_dict():
+    if (current.touched or not (current.is_first_run and st.context.url)) and url != st.query_params.to_dict():
         st.query_params.from_dict(url)
-    current.touched = False
+    current.touched = current.is_first_run = False

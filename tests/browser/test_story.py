@@ -8,8 +8,7 @@ from playwright.sync_api import expect
 
 from lib.story.package import SCENES
 from lib.text import LANGUAGES, Text
-from tests.browser.driving import MAIN, choose, download, settle, tap
-from tests.browser.test_for_everyone import AXE
+from tests.browser.driving import AXE, MAIN, choose, download, settle, tap
 from tests.support import need
 
 STILL = '.story canvas[data-moving="false"]'

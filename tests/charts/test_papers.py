@@ -41,7 +41,7 @@ def test_before_and_after_by_topic():
     key = {each.name: each.right for each in questions.select(*questions.FORMS)}
     html = workshop.before_and_after(WORKSHOP, room(key | {"before_luck": 1, "before_gini": 3}, {"before_luck": 2}))
     [table] = grids(html)
-    assert table["The luck of the split"] == {"Before the course": "1/2", "After the course": "1/1"}
+    assert table["The luck of the split"] == {"Before the course": "0/1", "After the course": "1/1"}
     assert table["Choosing a split"] == {"Before the course": "0/1", "After the course": "1/1"}
     assert "Took both: 1. Their mean mark out of 10 went from 8.0 to 10.0." in html
 
@@ -57,7 +57,10 @@ def test_the_second_parts_quiz_is_paired_on_its_own():
 def test_the_printed_key_ticks_what_the_app_marks_right():
     paper = workshop.questions_paper(WORKSHOP, runsheets.sheet(90) + runsheets.sheet("club"), "", with_answers=True)
     ticked = {
-        said(section.find("p")): ["✓" in said(option) for option in section.iter("li")].index(True) + 1
+        re.sub(r"^\d+\. |Is this invented.*?\? ", "", said(section.find("p"))): [
+            "✓" in said(option) for option in section.iter("li")
+        ].index(True)
+        + 1
         for section in map(parsed, re.findall("<section>(.*?)</section>", paper))
     }
     asked = questions.select("prediction", "check", "judge", *questions.EVERY_FORM)

@@ -10,6 +10,7 @@ import sys
 import sysconfig
 import venv
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -56,6 +57,12 @@ def test_the_wheel_holds_one_package_and_no_secret_and_a_git_url_gives_the_same(
     assert zipfile.ZipFile(build(f"git+{checkout.as_uri()}", tmp_path)).namelist() == names
 
 
+def awaited(work):
+    """In a thread, since a browser test's event loop may still be running in this one."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, work).result()
+
+
 async def view(server, page, query):
     async with visitor(server.port) as person:
         return await person.open(page, query)
@@ -71,8 +78,8 @@ def test_the_command_runs_from_any_folder(wheel, tmp_path):
     command, installed = str(home / "bin" / "tree-rounds"), sorted(packages.rglob("*"))
 
     with serve(command=[command], cwd=tmp_path, TREE_ROUNDS_WARM_UP="off") as server:
-        assert "26/42" in asyncio.run(view(server, "tree", "guess=skip")).words
-        shown = asyncio.run(view(server, "forest", "lang=zh-CN"))
+        assert "26/42" in awaited(view(server, "tree", "guess=skip")).words
+        shown = awaited(view(server, "forest", "lang=zh-CN"))
         assert Text("zh-CN", "forest")("title") in shown.words
         assert shown.primary_colour == "#1F5F8B"
     summary = run(
@@ -92,4 +99,4 @@ def test_a_setting_can_come_from_secrets(checkout):
                 await host.open("workshop", "tab=lead")
                 return await host.press("Open a room")
 
-        assert "https://example.org/from-secrets/workshop?room=" in asyncio.run(open_room()).words
+        assert "https://example.org/from-secrets/workshop?room=" in awaited(open_room()).words

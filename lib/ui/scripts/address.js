@@ -3,15 +3,21 @@
 // Streamlit adds a step to the history whenever the server corrects the address. Here one action makes one step.
 export function oneStepAnAction() {
   const push = history.pushState.bind(history);
-  let acted = false;
-  // An answer is in the record, where Back cannot undo it, so it makes no step.
-  const note = event => (acted = !event.target.closest?.('[class*="keeps_"]'));
+  let acted = false, leaving = false;
+  function note({ target }) {
+    // An answer is in the record, where Back cannot undo it, so it makes no step.
+    acted = !target.closest?.('[class*="keeps_"]');
+    leaving = (target.closest?.("a[href]")?.pathname ?? location.pathname) !== location.pathname;
+  }
   for (const type of ["pointerdown", "keydown", "click"]) addEventListener(type, note, true);
-  addEventListener("popstate", () => (acted = false));
+  addEventListener("popstate", () => (acted = leaving = false));
   history.pushState = (state, unused, url) => {
-    if (acted || new URL(url, location.href).pathname !== location.pathname) push(state, unused, url);
+    const moves = new URL(url, location.href).pathname !== location.pathname;
+    // The next page's query can arrive before its path, which then brings the query along.
+    if (leaving && !moves) return;
+    if (acted || moves) push(state, unused, url);
     else history.replaceState(state, unused, url);
-    acted = false;
+    acted = leaving = false;
   };
 }
 
