@@ -26,9 +26,9 @@ threadpool_limits(1)
 
 # Folders whose tests share a server or fitted forests run on one worker, but for files that bring their own.
 TOGETHER = {"browser": "browser"} | dict.fromkeys(("pages", "charts", "experiments", "course", "story"), "fits")
-ALONE = ("test_workshop", "test_verdicts", "test_paper_verdicts")
+ALONE = ("test_nothing_lost", "test_workshop", "test_verdicts", "test_paper_verdicts")
 # These start first, so that no worker is left with a long group at the end.
-LONGEST = ("browser", "fits", "test_verdicts", "test_workshop", "test_takehome", "test_install")
+LONGEST = ("browser", "fits", "test_takehome", "test_nothing_lost", "test_workshop", "test_verdicts", "test_install")
 
 
 def group_of(item):

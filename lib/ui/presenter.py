@@ -92,12 +92,12 @@ def _beneath_the_heading(slide: Slide, now: Room) -> None:
 
 def on_projector(now: Room) -> None:
     text = state.visit().text
-    links = {"link": address.link("workshop", room=now.code), "address": address.link("workshop")}
+    link, door = address.link("workshop", room=now.code), address.link("workshop")
     # The buttons come first, so that Next works while a figure is still being worked out.
     with st.container(horizontal=True, key="steering", gap="xsmall"):
         _steering(now.showing)
     with st.container(key="projector", gap=None):
-        _follow(now, partial(projector.slide, text, **links))
+        _follow(now, partial(projector.slide, text, link=link, address=door))
         _beneath_the_heading(now.showing.slide, now)
     room.notice()
 
