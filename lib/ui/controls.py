@@ -16,6 +16,7 @@ def bound(name: str, value: object, changed: Callable[[Any], None], scope: str =
     """The arguments that make a widget show `value` and report to `changed`.
 
     A widget remembers its choice by label, so each language, and each `scope` of its options, gets its own.
+    Give it `value` as its default too: a browser that first draws it during the next run sees only the default.
     """
     text = state.visit().text
     key = f"{name}__{text.page}_{text.language}{scope}"
@@ -29,11 +30,23 @@ def bound(name: str, value: object, changed: Callable[[Any], None], scope: str =
     return {"key": key, "on_change": on_change}
 
 
-def _arguments(setting: Setting, value: object, label: str | None = None, scope: str = "") -> dict[str, Any]:
-    return {
-        "label": label or state.visit().text(f"control.{setting.name}"),
-        **bound(setting.name, value, setting.set, scope),
-    }
+def one_of(
+    widget: Callable[..., Any],
+    name: str,
+    label: str,
+    options: Sequence[Any],
+    value: object,
+    changed: Callable[[Any], None],
+    scope: str = "",
+    **style: Any,
+) -> None:
+    """A radio or a list. A value that is no option stands for "not answered yet"."""
+    index = options.index(value) if value in options else None
+    widget(label, options, index=index, **bound(name, None if index is None else value, changed, scope), **style)
+
+
+def _label(setting: Setting, label: str | None) -> str:
+    return label or state.visit().text(f"control.{setting.name}")
 
 
 def _wording(setting: Setting, wording: Wording | None) -> Wording:
@@ -45,7 +58,7 @@ def slider(
     setting: Setting[T], wording: Wording = str, *, suffix: str = "", label: str | None = None, scope: str = ""
 ) -> T:
     value, options = setting.value, setting.options
-    arguments = _arguments(setting, value, label, scope)
+    arguments = {"label": _label(setting, label), "value": value, **bound(setting.name, value, setting.set, scope)}
     if isinstance(options, range):
         st.slider(min_value=options[0], max_value=options[-1], format="%d" + suffix.replace("%", "%%"), **arguments)
     elif len(options) > 1:
@@ -62,13 +75,8 @@ def radio(
     disabled: bool = False,
 ) -> T:
     value = setting.value
-    # A default that is no option stands for "not answered yet".
-    index = 0 if setting.default in setting.options else None
-    arguments = _arguments(setting, value if value in setting.options else None, label)
-    arguments["disabled"] = disabled
-    st.radio(
-        options=setting.options, index=index, format_func=_wording(setting, wording), horizontal=horizontal, **arguments
-    )
+    style: dict[str, Any] = {"format_func": _wording(setting, wording), "horizontal": horizontal, "disabled": disabled}
+    one_of(st.radio, setting.name, _label(setting, label), setting.options, value, setting.set, **style)
     return value
 
 
@@ -81,10 +89,9 @@ def menu(
     disabled: bool = False,
 ) -> T:
     value = setting.value
-    arguments = _arguments(setting, value, label, scope)
-    arguments["disabled"] = disabled
     # Without a filter box, a phone does not open its keyboard over the list.
-    st.selectbox(options=setting.options, format_func=_wording(setting, wording), filter_mode=None, **arguments)
+    style: dict[str, Any] = {"format_func": _wording(setting, wording), "filter_mode": None, "disabled": disabled}
+    one_of(st.selectbox, setting.name, _label(setting, label), setting.options, value, setting.set, scope, **style)
     return value
 
 
@@ -92,7 +99,10 @@ def typed(widget: Callable[..., Any], name: str, label: str, empty: Any = None, 
     """A box whose content outlasts a change of tab, page or language."""
     kept = state.visit().typed
     widget(
-        label, value=empty, **options, **bound(name, kept.get(name, empty), lambda value: kept.update({name: value}))
+        label,
+        value=kept.get(name, empty),
+        **options,
+        **bound(name, kept.get(name, empty), lambda value: kept.update({name: value})),
     )
     return kept.get(name, empty)
 
@@ -130,7 +140,7 @@ def number(setting: Setting[int]) -> int:
         state.visit().text(f"control.{setting.name}"),
         bound(setting.name, value, changed, str(boxes or "")),
     )
-    st.number_input(label, min_value=setting.options[0], max_value=setting.options[-1], **arguments)
+    st.number_input(label, min_value=setting.options[0], max_value=setting.options[-1], value=value, **arguments)
     return value
 
 
@@ -141,7 +151,9 @@ def switch(name: str, default: bool = False) -> Setting[int]:
 def toggle(setting: Setting[int]) -> bool:
     value = bool(setting.value)
     st.toggle(
-        state.visit().text(f"control.{setting.name}"), **bound(setting.name, value, lambda on: setting.set(int(on)))
+        state.visit().text(f"control.{setting.name}"),
+        value,
+        **bound(setting.name, value, lambda on: setting.set(int(on))),
     )
     return value
 
@@ -154,7 +166,14 @@ def pills(label: str, switches: dict[str, Setting[int]], wording: Wording) -> tu
             setting.set(int(name in names))
 
     chosen = [name for name, setting in switches.items() if setting.value]
-    st.pills(label, list(switches), selection_mode="multi", format_func=wording, **bound("pills", chosen, changed))
+    st.pills(
+        label,
+        list(switches),
+        selection_mode="multi",
+        default=chosen,
+        format_func=wording,
+        **bound("pills", chosen, changed),
+    )
     return tuple(chosen)
 
 

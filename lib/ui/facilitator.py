@@ -207,12 +207,15 @@ def view() -> None:
         if SHOW.name in settings:
             settings.setdefault(presenter.VIEW.name, "single")
         way = "single" if presenter.VIEW.value == "single" else "plan"
-        st.radio(
+        controls.one_of(
+            st.radio,
+            "view",
             text("control.view"),
             ("plan", "single"),
+            way,
+            lambda name: state.replace({"tab": "lead", "view": name}),
             format_func=lambda name: text(f"view.{name}"),
             horizontal=True,
-            **controls.bound("view", way, lambda name: state.replace({"tab": "lead", "view": name})),
         )
         if way == "single":
             _one_at_a_time(live)

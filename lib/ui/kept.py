@@ -11,15 +11,14 @@ import streamlit as st
 from lib.ui import state
 
 
-def _arguments(name: str, keeps: str, value: object, changed: Callable[[Any], None]) -> tuple[bool, dict[str, Any]]:
-    """Also whether the value was assigned. If not, it must be the widget's default, in case it is drawn afresh."""
+def _arguments(name: str, keeps: str, value: object, changed: Callable[[Any], None]) -> dict[str, Any]:
+    """As with `controls.bound`, the widget must also have `value` as its default."""
     current, session = state.visit(), st.session_state
     key = f"{name}__{current.text.page}_{current.text.language}_keeps_{keeps}"
     # The browser may have typed more since it last spoke.
     typing = keeps == f"entry_{current.typing}"
     # A radio that shows nothing reports nothing, so the server cannot know that it missed a value.
-    assigned = key not in session or (session[key] != value and not typing) or type(value) is int
-    if assigned:
+    if key not in session or (session[key] != value and not typing) or type(value) is int:
         session[key] = value
 
     def on_change() -> None:
@@ -27,7 +26,7 @@ def _arguments(name: str, keeps: str, value: object, changed: Callable[[Any], No
         if state.visit().heard is None:
             changed(session[key])
 
-    return assigned, {"key": key, "on_change": on_change}
+    return {"key": key, "on_change": on_change}
 
 
 def radio(
@@ -40,16 +39,23 @@ def radio(
     **style: Any,
 ) -> None:
     """Options go by number, from 1."""
-    _, arguments = _arguments(name, keeps, chosen, lambda number: changed(number) if number else None)
+    arguments = _arguments(name, keeps, chosen, lambda number: changed(number) if number else None)
     numbers = range(1, len(options) + 1)
-    st.radio(label, numbers, index=None, format_func=lambda number: options[number - 1], **arguments, **style)
+    st.radio(
+        label,
+        numbers,
+        index=chosen and chosen - 1,
+        format_func=lambda number: options[number - 1],
+        **arguments,
+        **style,
+    )
 
 
 def text(widget: Callable[..., Any], name: str, entry: str, label: str, **style: Any) -> str:
     record = state.visit().progress.record
     value = record.text(entry)
-    assigned, arguments = _arguments(name, f"entry_{entry}", value, lambda typed: record.put(entry, typed))
-    widget(label, value="" if assigned else value, **arguments, **style)
+    arguments = _arguments(name, f"entry_{entry}", value, lambda typed: record.put(entry, typed))
+    widget(label, value=value, **arguments, **style)
     return value
 
 
@@ -64,7 +70,7 @@ def count(name: str, entry: str, label: str) -> None:
         record.put(entry, "" if number is None else str(number))
 
     value = whole_number(record.text(entry))
-    _, arguments = _arguments(name, f"entry_{entry}", value, changed)
+    arguments = _arguments(name, f"entry_{entry}", value, changed)
     st.number_input(label, min_value=0, max_value=10**9 - 1, value=None, **arguments)
 
 

@@ -57,8 +57,18 @@ def shelf(paper: Paper) -> None:
     full = len(others) >= papers.MAX_PAPERS
     with st.container(horizontal=True, vertical_alignment="bottom", key="shelf"):
         # A list remembers its choice by label, so a new title makes a new list.
-        arguments = controls.bound("shelf", paper.id, _switch, scope=str(hash(tuple(titles.items()))))
-        st.selectbox(text("shelf.label"), listed, format_func=titles.__getitem__, filter_mode=None, **arguments)
+        scope = str(hash(tuple(titles.items())))
+        controls.one_of(
+            st.selectbox,
+            "shelf",
+            text("shelf.label"),
+            listed,
+            paper.id,
+            _switch,
+            scope,
+            format_func=titles.__getitem__,
+            filter_mode=None,
+        )
         st.button(text("shelf.new"), disabled=paper.is_blank or full, on_click=_switch, args=(papers.new_id(),))
         with st.popover(text("shelf.delete"), disabled=paper.is_blank, key=f"delete_{paper.id}"):
             st.button(text("shelf.confirm"), on_click=_delete, args=(paper,))

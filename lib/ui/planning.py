@@ -112,9 +112,15 @@ def _file(plan: Plan) -> None:
 
 def view(showing: Showing) -> None:
     text, plan = state.visit().text, showing.plan
-    chosen = controls.bound("plan", plan.name, lambda name: _change(lambda now: replace(now, name=name)))
-    st.radio(
-        text("control.plan"), plans.NAMES, format_func=partial(room_papers.plan_name, text), horizontal=True, **chosen
+    controls.one_of(
+        st.radio,
+        "plan",
+        text("control.plan"),
+        plans.NAMES,
+        plan.name,
+        lambda name: _change(lambda now: replace(now, name=name)),
+        format_func=partial(room_papers.plan_name, text),
+        horizontal=True,
     )
     st.caption(text("start.about", slides=len(showing.slides), minutes=showing.parts[-1].end))
     with st.container(horizontal=True):
@@ -132,6 +138,7 @@ def view(showing: Showing) -> None:
             text("start.skip_about"),
             list(steps)[1:],
             selection_mode="multi",
+            default=skipped,
             format_func=steps.__getitem__,
             **arguments,
         )

@@ -58,8 +58,17 @@ def _steering(showing: Showing) -> None:
         }
         # A closed popover's widget keeps reporting its old value, so each step gets a widget of its own.
         scope = f"{hash(showing.plan)}{showing.part.name}"
-        arguments = controls.bound("jump", showing.part.name, lambda step: direct(lambda now: now.jumped(step)), scope)
-        st.selectbox(text("steer.jump"), list(names), format_func=names.__getitem__, filter_mode=None, **arguments)
+        controls.one_of(
+            st.selectbox,
+            "jump",
+            text("steer.jump"),
+            list(names),
+            showing.part.name,
+            lambda step: direct(lambda now: now.jumped(step)),
+            scope,
+            format_func=names.__getitem__,
+            filter_mode=None,
+        )
         st.button(text("steer.clock"), on_click=direct, args=(lambda now: replace(now, started=0),))
         st.button(text("steer.leave"), on_click=state.replace, args=({"tab": "lead"},))
 

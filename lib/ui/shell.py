@@ -37,14 +37,17 @@ def _header(text: Text) -> None:
                 controls.number(state.SEED)
                 st.markdown(text("split_help"))
                 st.button(text("reset"), on_click=state.reset)
-        st.selectbox(
+        controls.one_of(
+            st.selectbox,
+            "lang",
             text("language"),
             tuple(LANGUAGES),
+            text.language,
+            state.LANGUAGE.set,
             format_func=LANGUAGES.__getitem__,
             label_visibility="collapsed",
             filter_mode=None,
             width=125,
-            **controls.bound("lang", text.language, state.LANGUAGE.set),
         )
 
 

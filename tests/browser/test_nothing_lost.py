@@ -106,6 +106,15 @@ def test_a_reload_shows_every_tap_and_the_recap_is_of_the_answer_that_counts(bro
     expect(browse(page.url).locator(TICKED)).to_have_count(0)
 
 
+def test_a_returning_readers_controls_show_the_links_settings(browse, server):
+    """Their record sets off a second run before the browser has drawn the first."""
+    page = tap(browse(f"{server.url}/importance"), CAUSE)
+    page.goto(f"{server.url}/overfitting?tab=boundary&depth=8&shown=test&lang=zh-TW")
+    expect(settle(page).get_by_role("slider")).to_have_value("8")
+    expect(page.get_by_role("radio", name=Text("zh-TW", "overfitting")("shown.test"), exact=True)).to_be_checked()
+    expect(page.get_by_role("combobox")).to_have_value("繁體中文")
+
+
 def test_back_takes_one_step_to_an_address_that_reproduces_the_page(browse, server):
     page = browse(f"{server.url}/workshop?tab=plan&minutes=30")
     page.get_by_role("link", name="Overfitting").last.click()

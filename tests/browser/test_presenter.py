@@ -105,6 +105,16 @@ def test_a_lesson_with_one_button_two_devices_and_phones_that_follow(browse, ser
     for _ in range(6):
         tap(remote, "Next")
     expect(host.locator(f"{SLIDE} h2")).to_have_text("Overfitting")
+    # By where it is drawn, since the slide is zoomed.
+    expect(host.locator(SLIDE)).to_contain_text("32 leaves")
+    thumb = host.get_by_test_id("stSliderThumbValue").evaluate("e => e.parentElement.getBoundingClientRect().toJSON()")
+    host.mouse.move(thumb["x"] + thumb["width"] / 2, thumb["y"] + thumb["height"] / 2)
+    host.mouse.down()
+    host.mouse.move(700, thumb["y"], steps=4)
+    host.mouse.up()
+    expect(host).to_have_url(re.compile("depth=1$"))
+    settle(host).keyboard.press("ArrowRight")
+    expect(host.locator(f"{SLIDE} .tr-why")).to_be_visible()
     choose(tap(remote, "More"), "Jump to", "15. The end")
     sent = []
     phone.context.on("request", lambda request: sent.append(request.url))
