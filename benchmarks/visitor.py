@@ -44,6 +44,8 @@ class Visitor:
     chance: random.Random
     page: str = ""
     query: str = ""
+    # A browser names the page by this after its first run, and a rerun that the page itself asks for needs it.
+    page_hash: str = ""
     view: View = field(default_factory=View)
     # The last whole page, and the fragment that each of its widgets reruns.
     whole: View = field(default_factory=View)
@@ -52,6 +54,7 @@ class Visitor:
     async def run(self, *changes: WidgetState) -> View:
         request = BackMsg()
         request.rerun_script.page_name, request.rerun_script.query_string = self.page, self.query
+        request.rerun_script.page_script_hash = self.page_hash
         request.rerun_script.widget_states.widgets.extend(changes)
         request.rerun_script.fragment_id = self.fragments.get(changes[0].id, "") if changes else ""
         view, started = View(), time.perf_counter()
@@ -65,6 +68,7 @@ class Visitor:
             if message.delta.HasField("new_transient") and message.delta.new_transient.elements:
                 view.progress_after = view.progress_after or time.perf_counter() - started
             view.primary_colour = view.primary_colour or message.new_session.custom_theme.light.primary_color
+            self.page_hash = message.navigation.page_script_hash or self.page_hash
             if message.HasField("page_info_changed"):
                 self.query = message.page_info_changed.query_string
             if message.HasField("script_finished") and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
@@ -75,7 +79,7 @@ class Visitor:
         return view
 
     async def open(self, page: str, query: str = "") -> View:
-        self.page, self.query, self.fragments = page, query, {}
+        self.page, self.query, self.page_hash, self.fragments = page, query, "", {}
         return await self.run()
 
     async def move(self, key: str) -> View:
