@@ -1,13 +1,14 @@
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 import lib.ui.models_first  # noqa: F401
-from lib.audit import examples, report, sources, study, table
-from lib.audit.checks import Audit, audit
+from lib.audit import checks, examples, layout, methods, report, sources, study, table
+from lib.audit.checks import Audit
 from lib.audit.limits import Refusal
 from lib.charts import audit as charts
-from lib.ui import address, cached, config, controls, lesson, uploads
+from lib.ui import address, audit_form, cached, config, controls, lesson, uploads
 from lib.ui.state import Setting
 
 EXAMPLE = Setting("example", list(examples.CHOICES), "messy")
@@ -15,7 +16,7 @@ EXAMPLE = Setting("example", list(examples.CHOICES), "messy")
 text = lesson.open("own_data")
 
 
-def show(result: Audit, name: str) -> None:
+def show_findings(result: Audit) -> None:
     lesson.heading(text("section.findings"))
     for finding in report.findings(text, result):
         with st.container(gap="xsmall"):
@@ -23,50 +24,73 @@ def show(result: Audit, name: str) -> None:
             lesson.link(finding.lesson, text("see", title=text(f"page.{finding.lesson}")), tab=finding.tab)
     if not result.findings:
         st.markdown(text("nothing_found"))
-    st.html(charts.results(text, result))
-    lesson.download(text("download"), "audit.html", partial(charts.download, text, result, name, address.base()))
 
 
-def read(file: uploads.OwnFile) -> table.Table:
-    names = file.result("sheets", None, partial(sources.sheets, file.data))
-    sheet = controls.pick("audit_sheet", text("ask.sheet"), names, names[0]) if len(names) > 1 else None
-    marks = {"1,234.5": "point", "1.234,5": "comma"}
-    with st.expander(text("ask.misread")):
-        encoding = controls.pick(
-            "audit_encoding", text("ask.encoding"), sources.ENCODINGS, placeholder=text("ask.detect")
-        )
-        mark = controls.pick("audit_mark", text("ask.decimal"), list(marks), placeholder=text("ask.detect"))
-    options = sources.Options(sheet, encoding, marks.get(mark or ""))
-    return file.result("table", options, partial(table.read, file.data, options))
+def show_results(result: Audit, name: str) -> None:
+    st.html(charts.results(text, result) + charts.how_done(text, result, name))
+    with st.container(horizontal=True):
+        lesson.download(text("download"), "audit.html", partial(charts.download, text, result, name, address.base()))
+        lesson.download(text("download_script"), "audit.py", partial(methods.script, result, name))
 
 
-def choose(source: table.Table) -> study.Choices | None:
-    outcome = controls.pick("audit_outcome", text("ask.outcome"), list(source.columns))
-    if outcome is None:
+def refuse(place: DeltaGenerator, refusal: Refusal) -> None:
+    place.html(charts.message(text.sentences([report.refusal(text, refusal), *audit_form.where_to_answer(refusal)])))
+
+
+def read(file: uploads.OwnFile) -> table.Table | None:
+    """The reading, or why there is none, stands above the controls that correct it."""
+    sheet = audit_form.sheet(file.result("sheets", None, partial(sources.visibility, file.data)))
+    shown, options = st.container(), sources.Options(sheet)
+    try:
+        with audit_form.group("misread"):
+            options = audit_form.layout(sheet, sources.format_of(file.data) == "text")
+            options = audit_form.kinds(options, file.result("names", options, partial(table.names, file.data, options)))
+        with shown:
+            source = file.result("table", options, partial(table.read, file.data, options))
+    except Refusal as refusal:
+        refuse(shown, refusal)
+        if lines := file.result("lines", options, partial(layout.first_lines, file.data, options)):
+            shown.html(charts.lines(text, lines))
         return None
-    column, others = source.columns[outcome], [name for name in source.columns if name != outcome]
-    values, obvious = list(study.outcome_values(column)), study.obvious_positive(column)
-    positive = controls.pick_several(f"audit_positive{hash((outcome, *values))}", text("ask.positive"), values, obvious)
-    patient = controls.pick("audit_patient", text("ask.patient"), others)
-    return study.Choices(outcome, positive, patient, controls.pick_several("audit_drop", text("ask.drop"), others))
+    shown.html(charts.how_read(text, source, file.name))
+    return source
+
+
+def inspect(file: uploads.OwnFile, source: table.Table) -> Audit | None:
+    choices = audit_form.outcome(source)
+    if choices is None:
+        return None
+    choices = audit_form.trusted(source, choices)
+    with audit_form.group("several_rows"):
+        choices = audit_form.several_rows(source, choices)
+    with audit_form.group("more"):
+        choices = audit_form.questions(source, choices)
+    with st.container():
+        return file.result("findings", (source, choices), lambda: checks.inspect(study.study(source, choices)))
 
 
 def examine(file: uploads.OwnFile) -> None:
-    def work() -> Audit:
-        bar = st.progress(0.0)
-        result = audit(chosen, bar.progress)
-        bar.empty()
-        return result
-
-    with st.container():
-        source = read(file)
-    st.html(charts.how_read(text, source, file.name))
-    if choices := choose(source):
-        chosen = study.study(source, choices)
-        if st.button(text("run"), type="primary") or file.has("audit", (source, choices)):
-            with st.container():
-                result = file.result("audit", (source, choices), work)
-            show(result, file.name)
+    source = read(file)
+    early = source and inspect(file, source)
+    if not early:
+        return
+    st.html(charts.who_counts(text, early))
+    st.markdown(text("before_run"))
+    threshold = audit_form.threshold()
+    wanted = st.button(text("run"), type="primary") or file.has("audit", early)
+    # The findings are drawn before the models start, and again with what the models add.
+    verdict, findings = st.container(), st.empty()
+    if not file.has("audit", early):
+        with findings.container():
+            show_findings(early)
+    if wanted:
+        with verdict:
+            bar = st.empty()
+            result = file.result("audit", early, partial(checks.complete, early, bar.progress)).at(threshold)
+            bar.html(charts.answer(text, result))
+        with findings.container():
+            show_findings(result)
+        show_results(result, file.name)
 
 
 def yours() -> None:
@@ -79,7 +103,7 @@ def yours() -> None:
         try:
             examine(file)
         except Refusal as refusal:
-            st.html(charts.message(report.refusal(text, refusal)))
+            refuse(st.container(), refusal)
 
 
 def example() -> None:
@@ -87,8 +111,10 @@ def example() -> None:
     if name == "leaky" and cached.tables().failure_is_rounded:
         st.caption(text("rounded"))
     result = cached.slow(examples.audited, cached.tables(), name)
-    st.html(charts.how_read(text, result.study.table, f"{name}.csv"))
-    show(result, f"{name}.csv")
+    st.html(charts.answer(text, result))
+    st.html(charts.how_read(text, result.study.as_read, f"{name}.csv") + charts.who_counts(text, result))
+    show_findings(result)
+    show_results(result, f"{name}.csv")
 
 
 lesson.tabs(yours, example)

@@ -1,124 +1,82 @@
 """Audit a table of patients for leaks, duplicates and the other pitfalls. Nothing leaves this computer."""
 
 import argparse
-import contextlib
+import errno
 import io
 import json
+import os
 import sys
-from pathlib import Path
-from typing import NoReturn
+from dataclasses import replace
 
-from lib.audit import limits, report, sources, table
-from lib.audit.checks import Audit, audit
+from lib.audit import account, cells, flags, limits, sources, table
 from lib.audit.limits import Refusal
 from lib.audit.sources import Options
-from lib.audit.study import Choices, study
-from lib.charts import audit as charts
-from lib.text import LANGUAGES, Text
+from lib.audit.study import Choices, Study, study
+from lib.text import Text
 
-FLAGS = {
-    "which_sheet": "--sheet",
-    "which_positive": "--positive",
-    "which_decimal": "--decimal",
-    "encoding": "--encoding",
-}
+_MOST_THREADS = 4
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{message} (see --help)\n")
-
-
-def _parser(command: str) -> _Parser:
-    parser = _Parser(prog=command, description=__doc__)
-    parser.add_argument("file", type=Path, help="CSV, TSV or xlsx")
-    parser.add_argument("--outcome", required=True, metavar="COLUMN")
-    parser.add_argument(
-        "--positive", action="append", default=[], metavar="VALUE", help="means disease; may be repeated"
-    )
-    parser.add_argument("--patient", metavar="COLUMN", help="rows with one id stay in one fold")
-    parser.add_argument(
-        "--drop", action="extend", nargs="+", default=[], metavar="COLUMN", help="not known at prediction"
-    )
-    parser.add_argument("--sheet", help="default: the one that has the outcome")
-    parser.add_argument("--encoding", help="default: detected")
-    parser.add_argument("--decimal", choices=("point", "comma"), help="default: what the numbers show")
-    parser.add_argument("--json", action="store_true", help="print a summary as JSON")
-    parser.add_argument("--html", type=Path, metavar="FILE", help="also write the full report to this new file")
-    parser.add_argument("--lang", choices=LANGUAGES, default="en")
-    return parser
-
-
-def _read(data: bytes, options: Options, outcome: str) -> table.Table:
+def _read(data: bytes, options: Options, outcome: str | None) -> table.Table:
     """Of several sheets, the only one that has the outcome column."""
     names = sources.sheets(data)
-    if options.sheet or len(names) < 2:
+    if options.sheet or len(names) < 2 or outcome is None:
         return table.read(data, options)
-    candidates = []
-    for name in names:
-        with contextlib.suppress(Refusal):
-            sheet = table.read(data, Options(name, options.encoding, options.decimal))
-            sheet.find(outcome)
-            candidates.append(sheet)
+    candidates = [name for name in names if table.may_have(data, replace(options, sheet=name), outcome)]
     if len(candidates) != 1:
         raise Refusal("which_sheet", sheets=names)
-    return candidates[0]
+    return table.read(data, replace(options, sheet=candidates[0]))
 
 
-def _print(text: Text, result: Audit) -> None:
-    def section(title: str, *lines: str) -> None:
-        print(f"\n{title}", *(f"  {line}" for line in lines), sep="\n")
+def _report(text: Text, given: argparse.Namespace, source: table.Table, chosen: Study | None) -> None:
+    # Imported here, so that a refusal does not wait for scikit-learn.
+    from lib.audit import checks, methods, terminal
 
-    def aligned(rows: list[list[str]]) -> list[str]:
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    early = checks.inspect(chosen) if chosen else None
+    if not given.json:
+        print(terminal.reading(text, source), *(terminal.findings(text, early) if early else ()), sep="\n", flush=True)
+    if given.preview or early is None:
+        return
+    result = checks.complete(early, threads=min(_MOST_THREADS, os.cpu_count() or 1))
+    if given.html:
+        from lib.charts import audit as charts
 
-    source = result.study.table
-    section(text("section.read"), *report.how_read(text, source), "", *aligned(report.column_rows(text, source)))
-    for finding in report.findings(text, result):
-        section(finding.title, *finding.details, finding.advice, text("see", title=text(f"page.{finding.lesson}")))
-    if not result.findings:
-        section(text("section.findings"), text("nothing_found"))
-    groups = [*aligned(report.outcome_rows(text, result)), "", *aligned(report.contrast_rows(text, result))]
-    section(text("section.outcome"), text("reversed"), *groups)
-    scores = [
-        [
-            text(f"model.{name}"),
-            str(run.scores.sensitivity),
-            str(run.scores.specificity),
-            f"{run.auc.value:.2f}" if run.auc else "",
-        ]
-        for name, run in (result.fit.performance.items() if result.fit else ())
-    ]
-    head = ["", text("sensitivity"), text("specificity"), text("auc")]
-    section(text("section.models"), report.about_fit(text, result), *(aligned([head, *scores]) if scores else ()))
-    section(text("section.limits"), text("limits"), text("not_advice"))
+        with given.html.open("x", encoding="utf-8") as page:
+            page.write(charts.download(text, result, given.file.name))
+    if given.script:
+        with given.script.open("x", encoding="utf-8") as script:
+            script.write(methods.script(result, str(given.file)))
+    if given.json:
+        print(json.dumps(result.summary(text), indent=2))
+    else:
+        print(*terminal.answer(text, result, str(given.file)), sep="\n")
+
+
+def _load(given: argparse.Namespace) -> table.Table:
+    for path in (given.html, given.script):
+        if path and path.exists():
+            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(path))
+    # Where being lost to follow-up is the outcome, "Lost" is a value.
+    given.not_missing += [word for word in given.positive + given.negative if cells.clean(word) in cells.MISSING]
+    with given.file.open("rb") as file:
+        return _read(file.read(limits.MAX_BYTES + 1), flags.gathered(Options, given), given.outcome)
 
 
 def main(arguments: list[str] | None = None, command: str = "python -m lib.audit") -> int:
-    given = _parser(command).parse_args(arguments)
+    given = flags.parse(arguments, command, __doc__)
     text = Text(given.lang, "own_data")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        with given.file.open("rb") as file:
-            data = file.read(limits.MAX_BYTES + 1)
-        source = _read(data, Options(given.sheet, given.encoding, given.decimal), given.outcome)
-        result = audit(study(source, Choices(given.outcome, tuple(given.positive), given.patient, tuple(given.drop))))
-        if given.html:
-            with given.html.open("x", encoding="utf-8") as page:
-                page.write(charts.download(text, result, given.file.name))
+        source = _load(given)
+        _report(text, given, source, None if given.outcome is None else study(source, flags.gathered(Choices, given)))
     except Refusal as error:
-        flag = f" ({FLAGS[error.cause]})" if error.cause in FLAGS else ""
-        print(report.refusal(text, error) + flag, file=sys.stderr)
+        flag = f" ({flags.ANSWERS[error.cause]})" if error.cause in flags.ANSWERS else ""
+        print(account.refusal(text, error) + flag, file=sys.stderr)
         return 2
     except OSError as error:
         print(f"{error.strerror}: {error.filename!r}", file=sys.stderr)
         return 2
-    if given.json:
-        print(json.dumps(result.summary(), indent=2))
-    else:
-        _print(text, result)
     return 0
 
 

@@ -19,6 +19,16 @@ def row_keys(columns: Iterable[np.ndarray]) -> np.ndarray:
     return np.asarray(keys)
 
 
+def first_of_each(keys: np.ndarray) -> np.ndarray:
+    """The row where each of `row_keys`' numbers first appears."""
+    return np.unique(keys, return_index=True)[1]
+
+
+def numbered(ids: np.ndarray) -> np.ndarray:
+    """Each row's patient, counted from 0. Rows without an id are not one patient."""
+    return row_keys([np.where(np.isnan(ids), -1 - np.arange(len(ids)), row_keys([ids]))])
+
+
 def repeated(keys: np.ndarray) -> int:
     return len(keys) - int(keys.max()) - 1
 
@@ -33,7 +43,8 @@ class Repeats:
     groups: np.ndarray
 
 
-def find(content: Sequence[Column], patient: Column | None) -> Repeats:
+def find(content: Sequence[Column], patient: Column | None, people: np.ndarray | None = None) -> Repeats:
+    """`people` numbers each row's patient, where that is already known."""
     keys = row_keys(column.values for column in content)
     # With a few coarse columns, different patients match anyway. Shuffling each column shows how often.
     generator = np.random.default_rng(0)
@@ -43,10 +54,8 @@ def find(content: Sequence[Column], patient: Column | None) -> Repeats:
     rows = np.arange(len(keys))
     links, visits = [rows if by_chance else keys], 0
     if patient:
-        # Rows without an id are not one patient.
-        people = np.where(np.isnan(patient.values), -1 - rows, row_keys([patient.values]))
-        links.append(row_keys([people]))
+        links.append(numbered(patient.identity) if people is None else people)
         visits = repeated(links[-1])
-    firsts = np.concatenate([np.unique(link, return_index=True)[1][link] for link in links])
+    firsts = np.concatenate([first_of_each(link)[link] for link in links])
     graph = sparse.coo_array((np.ones(len(firsts)), (np.tile(rows, len(links)), firsts)), shape=(len(rows), len(rows)))
     return Repeats(repeated(keys), by_chance, visits, sparse.csgraph.connected_components(graph, directed=False)[1])

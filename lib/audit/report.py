@@ -1,82 +1,34 @@
 """The audit in words and tables of plain text, for the page, the download and the terminal alike."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from lib.audit import account, comparisons, verdict
+from lib.audit.account import LISTED, column_rows, how_read, refusal, sentence, short
 from lib.audit.checks import KINDS, Audit
-from lib.audit.limits import Refusal
-from lib.audit.table import Column, Table
+from lib.audit.comparisons import Arrival
+from lib.audit.fitting import Fit
+from lib.audit.table import Column
+from lib.experiments.rules import Node
+from lib.measures import decisions
+from lib.measures.printing import compare
 from lib.text import Text
 
-LISTED = 12
+__all__ = ["column_rows", "how_read", "refusal", "short"]
+
 COMPARED = 5
-LONGEST = 60
-
-
-def short(value: object) -> str:
-    """A file's own text, cut to fit, with nothing that a terminal would obey."""
-    words = "".join(character if character.isprintable() else " " for character in str(value))
-    return words if len(words) <= LONGEST else words[: LONGEST - 1] + "…"
-
-
-def _listed(text: Text, items: Iterable[object]) -> str:
-    shown = list(map(short, items))
-    return text.join(shown[:LISTED] + ["…"] * (len(shown) > LISTED))
-
-
-def _sentence(text: Text, key: str, values: dict[str, object]) -> str:
-    def shown(value: object) -> object:
-        return _listed(text, value) if isinstance(value, list) else short(value) if isinstance(value, str) else value
-
-    return text(key, **{name: shown(value) for name, value in values.items()})
-
-
-def refusal(text: Text, error: Refusal) -> str:
-    return _sentence(text, f"refusal.{error.cause}", error.values)
-
-
-def how_read(text: Text, table: Table) -> list[str]:
-    layout = table.layout
-    lines = [text("read.size", rows=len(table), columns=len(table.columns), line=layout.header_line)]
-    if table.sheet:
-        lines.append(text("read.sheet", sheet=short(table.sheet)))
-    else:
-        lines.append(text("read.text", encoding=table.encoding.upper(), separator=text(f"separator.{table.separator}")))
-    lines.append(text(f"mark.{table.decimal}"))
-    if layout.set_aside:
-        lines.append(text("read.set_aside", lines=_listed(text, layout.set_aside)))
-    if layout.short:
-        lines.append(text("read.short", lines=_listed(text, layout.short)))
-    return lines + [
-        text("read.strays", column=short(column.name), count=column.stray_rows, examples=_listed(text, column.strays))
-        for column in table.columns.values()
-        if column.strays
-    ]
-
-
-def column_rows(text: Text, table: Table) -> list[list[str]]:
-    """The first row is the heading."""
-
-    def sample(column: Column) -> str:
-        if column.kind == "number" and column.distinct > 4:
-            return text("range", low=column.label(column.present.min()), high=column.label(column.present.max()))
-        return _listed(
-            text, [*list(column.spellings.values())[::-1][:4]] or map(column.label, np.unique(column.present))
-        )
-
-    rows = ([short(c.name), text(f"kind.{c.kind}"), sample(c), str(c.missing)] for c in table.columns.values())
-    return [[text("head.column"), text("head.kind"), text("head.values"), text("head.missing")], *rows]
 
 
 def outcome_rows(text: Text, audit: Audit) -> list[list[str]]:
-    outcome = audit.study.outcome
-    rows = (
-        [short(outcome.label(value)), text("ill" if value in audit.study.positive else "well"), str(count)]
-        for value, count in zip(*np.unique(outcome.present, return_counts=True), strict=True)
-    )
-    return [[short(outcome.name), text("head.counted"), text("head.rows")], *rows]
+    return account.outcome_rows(text, audit.study)
+
+
+def head_count(text: Text, audit: Audit) -> list[str]:
+    """Patients and events, and what was settled on the way to them."""
+    counted = text("counted", patients=audit.patients, size=audit.size)
+    return [counted, *account.who_counts(text, audit.study)]
 
 
 def contrast_rows(text: Text, audit: Audit) -> list[list[str]]:
@@ -112,7 +64,7 @@ class Finding:
 def findings(text: Text, audit: Audit) -> list[Finding]:
     def finding(kind: str) -> Finding:
         gravity, lesson, tab = KINDS[kind]
-        details = [_sentence(text, f"detail.{name}", values) for name, values in audit.findings[kind]]
+        details = [sentence(text, f"detail.{name}", values) for name, values in audit.findings[kind]]
         # Every suspected leak needs an answer; the other lists can run to hundreds.
         if kind != "leaks" and len(details) > LISTED:
             details[LISTED:] = [text("more", count=len(details) - LISTED)]
@@ -130,6 +82,85 @@ def about_fit(text: Text, audit: Audit) -> str:
         f"fitted.{kind}",
         rows=audit.fit.rows,
         total=len(audit.study.y),
-        predictors=len(audit.predictors),
+        predictors=len(audit.honest_predictors or audit.predictors),
         trees=audit.fit.trees,
     )
+
+
+def model_name(text: Text, fit: Fit, name: str) -> str:
+    flattered = name == "forest" and "without_leaks" in fit.performance
+    return text("model.with_leaks" if flattered else f"model.{name}")
+
+
+def about_size(text: Text, audit: Audit) -> list[str]:
+    size, assumed = audit.size, "given" if audit.study.choices.r_squared else "usual"
+    shrinkage, optimism, overall = size.criteria
+    return [
+        text("size.needed", size=size, shrinkage=shrinkage, optimism=optimism, overall=overall),
+        text.sentences([text("size.assumed", size=size), text(f"size.{assumed}", size=size), text("size.caveat")]),
+    ]
+
+
+def about_threshold(text: Text, fit: Fit, threshold: float) -> str:
+    """Net benefit is in cases for each hundred rows, and is set against the better of treating all and nobody."""
+    scores = fit.honest.scores
+    benefit, everyone = 100 * decisions.net_benefit(scores, threshold), 100 * decisions.treat_all(scores, threshold)
+    below, above = (100 * margin for margin in decisions.net_benefit_margins(scores, threshold))
+    side = "ahead" if compare(benefit, max(0, everyone), ".1f") > 0 else "behind"
+    values = {"benefit": benefit, "low": benefit - below, "high": benefit + above, "everyone": everyone}
+    return text.sentences(
+        [text("benefit.at", threshold=100 * threshold, scores=scores, **values), text(f"benefit.{side}")]
+    )
+
+
+def about_baseline(text: Text, audit: Audit) -> list[str]:
+    found = audit.fit and audit.fit.baseline
+    if not found:
+        return [text("baseline.too_few" if "baseline" in audit.study.roles else "baseline.absent")]
+    values = {"column": short(found.column), "found": found}
+    turned = [text("baseline.turned", **values)] * found.turned
+    return [text.sentences([text("baseline.scores", **values), text(f"baseline.{found.verdict}", **values), *turned])]
+
+
+def place(text: Text, arrival: Arrival) -> str:
+    return text(f"travel.{arrival.by}", label=short(arrival.label))
+
+
+def about_travel(text: Text, audit: Audit) -> list[str]:
+    asked = {role: column for role, column in audit.study.roles.items() if role in ("date", "site")}
+    if audit.fit is None or not asked:
+        return [text("travel.absent")]
+    tried = [each for each in audit.fit.arrivals if each.performance]
+    lines = [text("travel.about")] * bool(tried)
+    if fallen := [place(text, each) for each in verdict.falls(audit.fit)]:
+        lines.append(text("travel.fell", places=text.join(fallen)))
+    elif tried:
+        lines.append(text("travel.held"))
+    untried = [place(text, each) for each in audit.fit.arrivals if not each.performance]
+    untried += [short(column.name) for role, column in asked.items() if role not in {a.by for a in audit.fit.arrivals}]
+    if untried:
+        lines.append(text("travel.too_few", places=text.join(untried)))
+    if "site" in asked and asked["site"].distinct > comparisons.MOST_SITES:
+        lines.append(text("travel.largest", count=comparisons.MOST_SITES, total=asked["site"].distinct))
+    return lines
+
+
+def questions(text: Text, fit: Fit) -> dict[str, str]:
+    """The small tree's, by path."""
+    asks = fit.sketch.asks if fit.sketch else {}
+    return {path: sentence(text, f"asks.{kind}", values) for path, (kind, values) in asks.items()}
+
+
+def tree_lines(text: Text, fit: Fit) -> list[str]:
+    asked = questions(text, fit)
+
+    def lines(node: Node, answer: str) -> Iterator[str]:
+        yield (
+            "  " * len(node.path)
+            + answer
+            + (asked[node.path] if node.question else text("node.counts", risk=node.risk))
+        )
+        for child, word in zip(node.children, ("yes", "no"), strict=False):
+            yield from lines(child, f"{text(word)}: ")
+
+    return list(lines(fit.sketch.root, "")) if fit.sketch else []

@@ -1,143 +1,105 @@
-"""A file's bytes as rows of text, from delimited text or a workbook."""
+"""A file's bytes as rows of text, whatever its format."""
 
-import csv
-import io
 import re
-import warnings
-import zipfile
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from itertools import islice
-from typing import Any
-
-import chardet
-import clevercsv
-import openpyxl
+from importlib import import_module
+from types import ModuleType
 
 from lib.audit import limits
+from lib.audit.formats import Rows, delimited
 from lib.audit.limits import Refusal
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "big5hkscs", "gb18030")
-SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
-# Thousands of digits, or one word repeated, would drown the few words that tell the encodings apart.
-TELLING_WORD = re.compile(rb"[A-Za-z]{0,20}(?:(?:[\x81-\xfe]\d){2}|[\x80-\xff][\x40-\xff]?[A-Za-z]*)+")
-CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19]")
-EXCEL_ROWS = 1_048_576
-# Room for titles, blank rows and notes around the largest table.
-SPARE_ROWS = 1000
+ENCODINGS, SEPARATORS = delimited.ENCODINGS, delimited.SEPARATORS
+# How each format's files begin. A name's ending is not trusted: hospital systems often call text ".xls".
+_SIGNATURES = {
+    "xlsx": rb"PK\x03\x04",
+    "xls": rb"\xd0\xcf\x11\xe0",
+    "spss": rb"\$FL[23]",
+    "stata": rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01",
+}
 
 
 @dataclass(frozen=True)
 class Options:
-    """The user's answers, where a file cannot speak for itself. `decimal` is "point" or "comma"."""
+    """The user's corrections to the reading. Each has a flag of its own name; see docs/own-data.md."""
 
     sheet: str | None = None
     encoding: str | None = None
     decimal: str | None = None
+    separator: str | None = None
+    header: tuple[int, ...] = ()
+    skip_line: tuple[int, ...] = ()
+    keep_line: tuple[int, ...] = ()
+    extra_column: str | None = None
+    dates: str | None = None
+    missing: tuple[str, ...] = ()
+    not_missing: tuple[str, ...] = ()
+    as_number: tuple[str, ...] = ()
+    as_category: tuple[str, ...] = ()
+    as_date: tuple[str, ...] = ()
+    as_text: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Source:
-    """`rows` yields each line's number and cells. A workbook has a sheet; text has an encoding and a separator."""
+    """`rows` yields each line's number and cells, and `filled` counts those that hold anything.
 
-    rows: Iterator[tuple[int, list[str]]]
+    A workbook has a sheet; text has an encoding and a separator.
+    """
+
+    rows: Rows
     sheet: str = ""
     encoding: str = ""
     separator: str = ""
+    format: str = "text"
+    filled: int = 0
+    hidden: tuple[str, ...] = ()
 
 
-def _check_size(data: bytes) -> None:
+def format_of(data: bytes) -> str:
     if len(data) > limits.MAX_BYTES:
         raise Refusal("too_big", limit=limits.MAX_MEGABYTES)
+    return next((name for name, start in _SIGNATURES.items() if re.match(start, data)), "text")
 
 
-@contextmanager
-def _workbook(data: bytes) -> Iterator[Any]:
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(part.file_size for part in archive.infolist()) > limits.MAX_UNPACKED_MEGABYTES * 2**20:
-                raise Refusal("unpacks_too_big", limit=limits.MAX_UNPACKED_MEGABYTES)
-        with warnings.catch_warnings():
-            # openpyxl's warnings quote the workbook, which must stay out of the server's log.
-            warnings.filterwarnings("ignore", module="openpyxl")
-            with closing(openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as book:
-                yield book
-    except Refusal:
-        raise
-    except Exception as error:
-        # A damaged workbook can fail in the zip, XML or spreadsheet layer, each with errors of its own.
-        raise Refusal("not_a_table") from error
+def _reader(name: str) -> ModuleType:
+    """Imported on first use, so that a server pays only for the formats that it meets."""
+    return import_module(f"lib.audit.formats.{name}")
+
+
+def visibility(data: bytes) -> dict[str, bool]:
+    """Whether each of a workbook's sheets is visible. Empty for any other file."""
+    name = format_of(data)
+    return _reader(name).sheets(data) if name in ("xlsx", "xls") else {}
 
 
 def sheets(data: bytes) -> list[str]:
-    """Empty unless the file is a workbook."""
-    _check_size(data)
-    if not data.startswith(b"PK\x03\x04"):
-        return []
-    with _workbook(data) as book:
-        return [sheet.title for sheet in book.worksheets]
+    """Those that a reader of the workbook sees. Empty for any other file."""
+    found = visibility(data)
+    return [name for name, visible in found.items() if visible] or list(found)
 
 
-def _cell(value: object) -> str:
-    if isinstance(value, float):
-        # A stored 1.234 is a decimal for certain; the extra zero stops it looking like a thousand and more.
-        return re.sub(r"(\.\d{3})$", r"\g<1>0", repr(value).removesuffix(".0"))
-    return "" if value is None else str(value)
-
-
-def _sheet_rows(data: bytes, name: str) -> Iterator[tuple[int, list[str]]]:
-    with _workbook(data) as book:
-        sheet = book[name]
-        # A sheet formatted to its last row declares them all, so only a smaller claim is believed.
-        if limits.MAX_ROWS + SPARE_ROWS < (sheet.max_row or 0) < EXCEL_ROWS:
-            raise Refusal("too_many_rows", limit=limits.MAX_ROWS)
-        sheet.reset_dimensions()
-        for number, row in enumerate(islice(sheet.iter_rows(values_only=True), EXCEL_ROWS), start=1):
-            yield number, list(map(_cell, row))
-
-
-def _text_rows(text: str, separator: str, quote: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, quotechar=quote, skipinitialspace=True)
-    start = 1
-    try:
-        for row in reader:
-            # A quote left open swallows the rows after it into one cell.
-            if reader.line_num > start and any(cell.count(separator) >= 2 * len(row) and "\n" in cell for cell in row):
-                raise Refusal("open_quote", line=start)
-            yield start, row
-            start = reader.line_num + 1
-    except csv.Error as error:
-        raise Refusal("open_quote", line=start) from error
-
-
-def _delimited(data: bytes, encoding: str | None) -> Source:
-    words = b" ".join(islice(dict.fromkeys(word[0] for word in islice(TELLING_WORD.finditer(data), 50_000)), 2000))
-    encoding = encoding or chardet.detect(words, include_encodings=ENCODINGS, compat_names=False)["encoding"]
-    if encoding is None or data.startswith((b"%PDF", b"\xd0\xcf\x11\xe0")):
+def _workbook(data: bytes, name: str, wanted: str | None) -> Source:
+    found = visibility(data)
+    if not found:
         raise Refusal("not_a_table")
-    try:
-        text = data.decode(encoding).lstrip("\ufeff")
-    except (UnicodeError, LookupError) as error:
-        raise Refusal("not_a_table" if b"\0" in data[:4096] else "encoding", encoding=encoding) from error
-    sample = "\n".join(text[:30_000].splitlines()[:60])
-    if CONTROL_CHARACTER.search(sample) or re.match(r'\s*(<\?xml|<!doctype|<html|[{[]\s*["{[])', sample, re.IGNORECASE):
-        raise Refusal("not_a_table")
-    dialect = (
-        clevercsv.Detector().detect(sample, delimiters=list(SEPARATORS), method="consistency")
-        if sample.strip()
-        else None
-    )
-    separator = dialect.delimiter if dialect and dialect.delimiter else ","
-    quote = "'" if dialect and dialect.quotechar == "'" else '"'
-    return Source(_text_rows(text.rstrip("\x1a"), separator, quote), encoding=encoding, separator=SEPARATORS[separator])
+    shown = [sheet for sheet, visible in found.items() if visible] or list(found)
+    if wanted not in found and (wanted or len(shown) > 1):
+        raise Refusal("which_sheet", sheets=shown)
+    sheet = wanted or shown[0]
+    rows, filled = _reader(name).read(data, sheet)
+    hidden = tuple(other for other in found if other not in shown and other != sheet)
+    return Source(rows, sheet, format=name, filled=filled, hidden=hidden)
 
 
 def open_source(data: bytes, options: Options) -> Source:
-    names = sheets(data)
-    if not names:
-        return _delimited(data, options.encoding)
-    if options.sheet not in names and (options.sheet or len(names) > 1):
-        raise Refusal("which_sheet", sheets=names)
-    name = options.sheet or names[0]
-    return Source(_sheet_rows(data, name), sheet=name)
+    name = format_of(data)
+    if name in ("xlsx", "xls"):
+        return _workbook(data, name, options.sheet)
+    if name != "text":
+        rows, filled = _reader("statistical").read(data, name)
+        return Source(rows, format=name, filled=filled)
+    encoding = options.encoding or delimited.detect_encoding(data)
+    separator, quote = delimited.dialect(data, encoding, options.separator)
+    filled = delimited.count(delimited.rows(data, encoding, separator, quote))
+    return Source(delimited.rows(data, encoding, separator, quote), "", encoding, SEPARATORS[separator], filled=filled)

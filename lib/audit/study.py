@@ -1,28 +1,60 @@
-"""The user's choices applied to a table: who has the outcome, and what may predict it."""
+"""The user's choices applied to a table: who the patients are, who has the outcome, and what may predict it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
-from lib.audit import cells
+from lib.audit import outcomes, people, visits
 from lib.audit.limits import Refusal
+from lib.audit.outcomes import obvious_positive, outcome_values
+from lib.audit.repeats import first_of_each
 from lib.audit.table import Column, Table
 
-MAX_OUTCOME_VALUES = 10
+__all__ = ["Choices", "Detail", "Study", "obvious_positive", "outcome_values", "study"]
+
+Detail = tuple[str, dict[str, Any]]
+"""A sentence's name in the catalogue, and its values."""
+# The kinds of column that can serve for each question.
+_SUITABLE = {
+    "baseline": ("number", "yes_no"),
+    "date": ("date", "number"),
+    "site": ("number", "yes_no", "category", "text"),
+    "time": ("number",),
+}
 
 
 @dataclass(frozen=True)
 class Choices:
+    """Each has a flag of its own name; see docs/own-data.md."""
+
     outcome: str
     positive: tuple[str, ...] = ()
     patient: str | None = None
     drop: tuple[str, ...] = ()
+    negative: tuple[str, ...] = ()
+    no_patient: bool = False
+    blank_ids: str | None = None
+    rows: str | None = None
+    first_visit: str | None = None
+    keep: tuple[str, ...] = ()
+    baseline: str | None = None
+    date: str | None = None
+    site: str | None = None
+    time: str | None = None
+    horizon: float | None = None
+    threshold: float = 0.5
+    r_squared: float | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """`scored` marks the rows that have an outcome, and `y` is theirs. `offered` is what the user left in."""
+    """`scored` marks the rows that have an outcome, and `y` is theirs. `offered` is what the user left in.
+
+    `table` has the rows to model: those of `source`, or one for each patient. `people` numbers each row's patient.
+    `choices` includes what was settled for the user, and `notes` says how. `roles` has the columns of `_SUITABLE`.
+    """
 
     table: Table
     outcome: Column
@@ -31,6 +63,19 @@ class Study:
     offered: tuple[Column, ...]
     scored: np.ndarray
     y: np.ndarray
+    source: Table | None = None
+    choices: Choices = field(default_factory=lambda: Choices(""))
+    negative: tuple[float, ...] = ()
+    people: np.ndarray | None = None
+    roles: dict[str, Column] = field(default_factory=dict)
+    trusted: tuple[Column, ...] = ()
+    censored: int = 0
+    without_start: int = 0
+    notes: tuple[Detail, ...] = ()
+
+    @property
+    def as_read(self) -> Table:
+        return self.source or self.table
 
     @property
     def events(self) -> int:
@@ -41,46 +86,126 @@ class Study:
         return min(self.events, len(self.y) - self.events)
 
 
-def outcome_values(column: Column) -> dict[str, float]:
-    """By the file's word for each."""
-    if column.distinct < 2:
-        raise Refusal("one_class", column=column.name)
-    if column.distinct > MAX_OUTCOME_VALUES:
-        raise Refusal("many_outcomes", column=column.name, count=column.distinct)
-    return {column.label(value): value for value in np.unique(column.present).tolist()}
+def _roles(table: Table, choices: Choices) -> dict[str, Column]:
+    roles = {role: table.find(name) for role in _SUITABLE if (name := getattr(choices, role))}
+    for role, column in roles.items():
+        if column.kind not in _SUITABLE[role] or column.distinct < 2:
+            raise Refusal(f"unfit_{role}", column=column.name)
+    if "date" in roles and roles["date"].doubt:
+        raise Refusal("which_dates", column=roles["date"].name, example=roles["date"].doubt)
+    if "time" in roles and roles["time"].present.min() < 0:
+        raise Refusal("unfit_time", column=roles["time"].name)
+    return roles
 
 
-def obvious_positive(column: Column) -> tuple[str, ...]:
-    """Only 0/1 and yes/no speak for themselves. With 1/2, either could be the disease."""
-    values = outcome_values(column)
-    return (column.label(1.0),) if column.kind in ("number", "yes_no") and set(values.values()) == {0, 1} else ()
+def _check_numbers(choices: Choices) -> None:
+    if (choices.time is None) != (choices.horizon is None):
+        raise Refusal("which_horizon")
+    if choices.horizon is not None and not 0 < choices.horizon < math.inf:
+        raise Refusal("which_horizon")
+    if not 0 < choices.threshold < 1:
+        raise Refusal("bad_threshold")
 
 
-def _value(column: Column, word: str) -> float:
-    values, word = outcome_values(column), word.strip()
-    by_word = {cells.clean(label): value for label, value in values.items()}
-    value = by_word.get(cells.clean(word), math.nan)
-    if math.isnan(value) and column.kind in ("number", "yes_no"):
-        value = cells.YES_NO.get(cells.clean(word), cells.number(word.replace(",", "."), "point"))
-    if value not in values.values():
-        raise Refusal("no_value", column=column.name, value=word, values=list(values))
-    return value
+def _with_patient(table: Table, choices: Choices, taken: list[Column]) -> tuple[Choices, list[Detail]]:
+    """Settles the patient column, and what a blank in it means."""
+    outcome, columns = taken[0], list(table.columns.values())
+    notes: list[Detail] = []
+    if choices.patient:
+        patient: Column | None = table.find(choices.patient)
+    elif choices.no_patient:
+        patient = None
+    elif patient := people.find([each for each in columns if each not in taken], outcome, columns):
+        notes.append(("found_patient", {"column": patient.name}))
+    if patient is None:
+        return choices, notes
+    if patient is outcome:
+        raise Refusal("patient_is_outcome")
+    blanks = None
+    if count := int(np.isnan(patient.identity).sum()):
+        blanks = choices.blank_ids or people.blank_ids(patient, outcome, columns)
+        notes.append((f"blank_{blanks}", {"column": patient.name, "count": count}))
+    return replace(choices, patient=patient.name, blank_ids=blanks, no_patient=False), notes
+
+
+def _by_patient(
+    table: Table, choices: Choices, who: np.ndarray, event: np.ndarray
+) -> tuple[Table, Choices, list[Detail], int]:
+    """Nothing from a later visit is kept but the outcome and its time."""
+    visit = visits.visit_column(table)
+    first = visits.first_visit(visit, who, choices.first_visit) if visit else None
+    starts, ends = visits.starting_rows(who, visit, first), visits.outcome_rows(who, event)
+    outcome, patient = table.find(choices.outcome), table.find(choices.patient or "")
+    taken = {outcome: outcome.values[ends], patient: patient.identity[first_of_each(who)]}
+    if choices.time:
+        time, longest = table.find(choices.time), np.full(len(ends), np.nan)
+        np.fmax.at(longest, who, time.values)
+        taken[time] = np.where(np.isnan(time.values[ends]), longest, time.values[ends])
+    short = visits.one_row_each(table, starts, taken)
+    notes: list[Detail] = [("one_row_each", {"rows": len(table), "patients": len(short)})]
+    if visit and first is not None:
+        choices = replace(choices, first_visit=visit.label(first))
+        notes.append(("first_visit", {"column": visit.name, "value": visit.label(first)}))
+    if lost := len(starts) - len(short):
+        notes.append(("no_first_visit", {"count": lost}))
+    if later := [name for name, each in short.columns.items() if table.columns[name].distinct > each.distinct == 0]:
+        notes.append(("later_only", {"columns": later}))
+    return short, choices, notes, lost
 
 
 def study(table: Table, choices: Choices) -> Study:
-    outcome = table.find(choices.outcome)
-    words = choices.positive or obvious_positive(outcome)
-    if not words:
-        raise Refusal("which_positive", column=outcome.name, values=list(outcome_values(outcome)))
-    positive = tuple({_value(outcome, word) for word in words})
-    if len(positive) == outcome.distinct:
-        raise Refusal("one_class", column=outcome.name)
-    patient = table.find(choices.patient) if choices.patient else None
-    if patient is outcome:
-        raise Refusal("patient_is_outcome")
-    left_out = [outcome, patient, *map(table.find, choices.drop)]
+    _check_numbers(choices)
+    source, outcome, roles = table, table.find(choices.outcome), _roles(table, choices)
+    positive, negative = outcomes.sides(outcome, choices.positive, choices.negative)
+    if outcome in roles.values():
+        raise Refusal("two_roles", column=outcome.name)
+    labels = [tuple(map(outcome.label, side)) for side in (positive, negative)]
+    choices = replace(choices, outcome=outcome.name, positive=labels[0], negative=labels[1])
+    choices, notes = _with_patient(table, choices, [outcome, *roles.values()])
+
+    def events(column: Column) -> np.ndarray:
+        return np.select([np.isin(column.values, positive), np.isin(column.values, negative)], [1, 0], np.nan)
+
+    who, lost = None, 0
+    if choices.patient:
+        who = people.of_rows(table.find(choices.patient), choices.blank_ids)
+        choices = replace(choices, rows=choices.rows or visits.layout(table, who, events(outcome)))
+    elif choices.rows == "first":
+        raise Refusal("rows_need_patient")
+    if who is not None and choices.rows == "first":
+        table, choices, more, lost = _by_patient(table, choices, who, events(outcome))
+        notes, who = notes + more, np.arange(len(table))
+        outcome, roles = table.columns[outcome.name], {role: table.columns[each.name] for role, each in roles.items()}
+
+    event, censored = events(outcome), 0
+    if choices.horizon is not None:
+        event, early = outcomes.at_horizon(event, roles["time"].values, choices.horizon)
+        censored = int(early.sum())
+        notes.append(("horizon", {"column": roles["time"].name, "horizon": choices.horizon, "count": censored}))
+    scored = ~np.isnan(event)
+    if unknown := len(table) - int(scored.sum()) - censored:
+        notes.append(("no_outcome", {"count": unknown}))
+    if len(np.unique(event[scored])) < 2:
+        raise Refusal("one_class" if choices.horizon is None else "one_class_by_then", column=outcome.name)
+
+    patient, trusted = table.find(choices.patient) if choices.patient else None, table.find_all(choices.keep)
+    left_out = [outcome, *roles.values(), *table.find_all(choices.drop), *[patient] * (patient not in trusted)]
     offered = tuple(column for column in table.columns.values() if column not in left_out)
-    scored = ~np.isnan(outcome.values)
     return Study(
-        table, outcome, positive, patient, offered, scored, np.isin(outcome.values[scored], positive).astype(int)
+        table,
+        outcome,
+        positive,
+        patient,
+        offered,
+        scored,
+        event[scored].astype(int),
+        source=source,
+        choices=choices,
+        negative=negative,
+        people=who,
+        roles=roles,
+        trusted=tuple(trusted),
+        censored=censored,
+        without_start=lost,
+        notes=tuple(notes),
     )

@@ -1,55 +1,24 @@
-"""Tests of a single column: is it an identifier, a leak, or hiding missing values?"""
-
-import re
+"""Tests of a single column: is it a leak, too good, measured selectively, or hiding missing values?"""
 
 import numpy as np
 from scipy import stats
 
+from lib.audit import names
+from lib.audit.people import is_identifier as is_identifier
 from lib.audit.table import MODELLED, Column
 from lib.measures.discrimination import auc_interval
+from lib.measures.printing import compare
 from lib.measures.scores import FEWEST
 
-NAMES_A_RECORD = re.compile(
-    r"\b(id|uid|uuid|mrn|identifier|pid|(patient|pat|subject|subj|record|study|case)id)\b|^(patient|subject|participant)$"
-    r"|[編编序][號号]|(病[歷历案]|住院|門診|门诊)[號号]|身[分份][證证]|姓名"
-)
-MAY_NAME_A_RECORD = re.compile(r"\b(no|nr|num|number|code|key|index|row|serial|name|record|accession)\b|^\d*$")
-NAMES_THE_FUTURE = re.compile(
-    r"follow ?up|\bfu\b|\bfu ?time|discharg|\blos\b|\bstay\b|lengthofstay|^time( in)?( days?| months?| years?)?$"
-    r"|\b(time|days|months) (to|until)\b|\b(hospital|icu|inpatient) days\b|\b(days|time) in (hospital|icu)\b"
-    r"|surviv|\b(death|died|dead|mortality|autopsy|outcome|censored)\b|readmi|\bpost ?op"
-    r"|追[蹤踪]|[隨随][訪访]|出院|住院(天|日[數数]|[時时][間间長长])|死亡|存活|生存|[術术][後后]"
-)
-NAMES_THE_PAST = re.compile(r"\b(history|hx|family|prior|previous|past|predicted|expected)\b|家族|既往|病史")
-LEAKY_AUC = 0.9
-# Being measured at all should say less than a measurement does.
-LEAKY_MISSING_AUC = 0.8
+LEAKY_AUC, STRONG_AUC = 0.9, 0.8
+# Sicker patients get more tests, so being filled in may say much. It is a leak only if it says nearly everything.
+LEAKY_MISSING_AUC, SELECTIVE_AUC = 0.97, 0.7
 SENTINELS = (99, 999, 9999, 99999, -1, -9, -99, -999, -9999)
 
 
-def _words(name: str) -> str:
-    """`patientID` and `patient_id` both become "patient id"."""
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).casefold()
-
-
-def is_identifier(column: Column) -> bool:
-    values, name = column.present, _words(column.name)
-    if column.kind in ("date", "empty", "yes_no") or column.distinct < FEWEST or (values % 1).any():
-        return False
-    if NAMES_A_RECORD.search(name) and column.distinct >= min(100, len(values) / 10):
-        return True
-    if column.distinct < 0.95 * len(values):
-        return False
-    if column.kind != "number":
-        return column.single_words or bool(MAY_NAME_A_RECORD.search(name))
-    counted_off = np.ptp(values) < 1.2 * len(values) or bool((np.diff(values) >= 0).all())
-    long_codes = values.min() >= 10**6 and values.max() < 10 * values.min()
-    return (len(values) >= 30 and (counted_off or long_codes)) or bool(MAY_NAME_A_RECORD.search(name))
-
-
 def names_the_future(column: Column) -> bool:
-    name = _words(column.name)
-    return bool(NAMES_THE_FUTURE.search(name)) and not NAMES_THE_PAST.search(name)
+    name = column.part_of or column.name
+    return names.has(names.NAMES_THE_FUTURE, name) and not names.has(names.NAMES_THE_PAST, name)
 
 
 def _held_out_rates(groups: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -107,6 +76,18 @@ def leak(column: Column, scored: np.ndarray, y: np.ndarray, alone: tuple[float, 
     if column.distinct == 2 and any(_only_in_events(values == value, y) for value in np.unique(column.present)):
         return "one_sided", alone[0]
     return ("name", alone[0]) if names_the_future(column) else None
+
+
+def is_strong(alone: tuple[float, float]) -> bool:
+    """Better than single findings usually are, and not by chance."""
+    return compare(alone[0], STRONG_AUC, ".2f") >= 0 and alone[1] >= 0.65
+
+
+def selective(column: Column, scored: np.ndarray, y: np.ndarray) -> tuple[float, float] | None:
+    """The share that is filled in with the outcome and without, if the two are far apart."""
+    given = ~np.isnan(column.values[scored])
+    by_gap, least = _strength(y, given.astype(float)) if not given.all() else (0.5, 0.5)
+    return (given[y == 1].mean(), given[y == 0].mean()) if by_gap >= SELECTIVE_AUC and least >= 0.6 else None
 
 
 def placeholders(column: Column) -> dict[float, int]:

@@ -1,5 +1,7 @@
 """A tree as nested lists. The style sheet draws them top-down where they fit, and indented where they do not."""
 
+from collections.abc import Mapping
+
 from markupsafe import Markup
 
 from lib.charts import palette, wording
@@ -8,9 +10,14 @@ from lib.experiments.rules import Node
 from lib.text import Text
 
 
-def _call(text: Text, leaf: Node) -> Markup:
-    mark = glyph(palette.OUTCOME_GLYPHS[leaf.calls_disease], palette.OUTCOME_COLOURS[leaf.calls_disease])
-    return tag("b", mark, " ", text("call.ill" if leaf.calls_disease else "call.well"))
+def _is_ill(leaf: Node, threshold: float) -> bool:
+    return leaf.risk.count > threshold * leaf.risk.total
+
+
+def _call(text: Text, leaf: Node, threshold: float = 0.5) -> Markup:
+    ill = _is_ill(leaf, threshold)
+    mark = glyph(palette.OUTCOME_GLYPHS[ill], palette.OUTCOME_COLOURS[ill])
+    return tag("b", mark, " ", text("call.ill" if ill else "call.well"))
 
 
 def _risk(text: Text, leaf: Node) -> Markup:
@@ -28,25 +35,30 @@ def flowchart(
     lit: frozenset[str] = frozenset(),
     waiting: frozenset[str] = frozenset(),
     crowds: bool = False,
+    asks: Mapping[str, str] | None = None,
+    threshold: float = 0.5,
 ) -> Markup:
-    """`lit` and `waiting` hold paths. With `crowds`, each patient is drawn and intervals are left out."""
+    """`lit` and `waiting` hold paths. With `crowds`, each patient is drawn and intervals are left out.
+
+    For columns that the catalogue does not know, `asks` words each path's question so that its first child is yes.
+    """
 
     def box(node: Node) -> Markup:
         counts = small(text("node.counts", risk=node.risk))
         if node.question:
-            kind, parts = "fork", [tag("b", wording.asked(text, node.question)), counts]
+            kind, parts = "fork", [tag("b", asks[node.path] if asks else wording.asked(text, node.question)), counts]
         elif node.path in waiting:
             kind, parts = "waiting", [tag("span", text("node.waiting")), counts]
         else:
-            kind = "ill" if node.calls_disease else "well"
-            parts = [_call(text, node), counts if crowds else _risk(text, node)]
+            kind = "ill" if _is_ill(node, threshold) else "well"
+            parts = [_call(text, node, threshold), counts if crowds else _risk(text, node)]
         picture = _crowd(node) if crowds else bar(node.risk.value, palette.DISEASE)
         return tag("div", *parts, picture, css=f"tr-node tr-{kind}", aria_current=node.path in lit and "step")
 
     def item(node: Node, answer: str = "") -> Markup:
         parts = [tag("span", answer, css="tr-answer"), box(node)] if answer else [box(node)]
         if node.question:
-            answers = ("yes", "no") if wording.asks_lower_side(node.question) else ("no", "yes")
+            answers = ("yes", "no") if asks or wording.asks_lower_side(node.question) else ("no", "yes")
             parts.append(
                 tag("ul", *(item(child, text(word)) for child, word in zip(node.children, answers, strict=True)))
             )

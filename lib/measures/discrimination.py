@@ -18,11 +18,19 @@ def _placements(outcomes: np.ndarray, risks: np.ndarray) -> tuple[np.ndarray, np
     return (ranks[: len(ill)] - stats.rankdata(ill)) / len(well), (ranks[len(ill) :] - stats.rankdata(well)) / len(ill)
 
 
-def _variance(beats: np.ndarray, beaten: np.ndarray) -> float:
-    return beats.var(ddof=1) / len(beats) + beaten.var(ddof=1) / len(beaten)
+def _variance(beats: np.ndarray, beaten: np.ndarray, outcomes: np.ndarray, patients: np.ndarray | None) -> float:
+    """DeLong's. Where a patient has several rows, their errors are summed before squaring, as Obuchowski does."""
+    if patients is None or (count := len(np.unique(patients))) in (1, len(patients)):
+        return beats.var(ddof=1) / len(beats) + beaten.var(ddof=1) / len(beaten)
+    errors = np.empty(len(outcomes))
+    errors[outcomes == 1], errors[outcomes == 0] = (
+        (beats - beats.mean()) / len(beats),
+        (beaten.mean() - beaten) / len(beaten),
+    )
+    return float((np.bincount(patients, errors) ** 2).sum() * count / (count - 1))
 
 
-def auc_interval(outcomes: np.ndarray, risks: np.ndarray) -> Estimate | None:
+def auc_interval(outcomes: np.ndarray, risks: np.ndarray, patients: np.ndarray | None = None) -> Estimate | None:
     """DeLong's variance on the logit scale, which keeps the interval inside 0 to 1. Needs two patients a group."""
     if min((outcomes == 1).sum(), (outcomes == 0).sum()) < 2:
         return None
@@ -30,16 +38,18 @@ def auc_interval(outcomes: np.ndarray, risks: np.ndarray) -> Estimate | None:
     value = float(beats.mean())
     if value in (0, 1):
         return Estimate(value, value, value)
-    error = np.sqrt(_variance(beats, beaten)) / (value * (1 - value))
+    error = np.sqrt(_variance(beats, beaten, outcomes, patients)) / (value * (1 - value))
     low, high = special.expit(special.logit(value) + stats.norm.ppf([0.025, 0.975]) * error)
     return Estimate(value, float(low), float(high))
 
 
-def auc_lead(outcomes: np.ndarray, risks: np.ndarray, rival: np.ndarray) -> Estimate:
+def auc_lead(
+    outcomes: np.ndarray, risks: np.ndarray, rival: np.ndarray, patients: np.ndarray | None = None
+) -> Estimate:
     """The first AUC minus the second on the same patients, with DeLong's paired interval."""
     ours, theirs = _placements(outcomes, risks), _placements(outcomes, rival)
     beats, beaten = ours[0] - theirs[0], ours[1] - theirs[1]
-    return Estimate.around(beats.mean(), Z * np.sqrt(_variance(beats, beaten)))
+    return Estimate.around(beats.mean(), Z * np.sqrt(_variance(beats, beaten, outcomes, patients)))
 
 
 def roc(outcomes: np.ndarray, risks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

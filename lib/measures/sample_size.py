@@ -6,13 +6,17 @@ from lib.measures.scores import Z
 
 _SHRINKAGE, _OPTIMISM, _MARGIN = 0.9, 0.05, 0.05
 # Without a better guess, a model is taken to reach this share of the largest possible R².
-_EXPLAINED = 0.15
+EXPLAINED = 0.15
+
+
+def largest_r_squared(prevalence: float) -> float:
+    return 1 - math.exp(2 * (prevalence * math.log(prevalence) + (1 - prevalence) * math.log(1 - prevalence)))
 
 
 def criteria(parameters: int, prevalence: float, r_squared: float | None = None) -> tuple[int, int, int]:
     """The sizes for little shrinkage, little optimism, and a precise overall risk. `r_squared` is Cox and Snell's."""
-    largest = 1 - math.exp(2 * (prevalence * math.log(prevalence) + (1 - prevalence) * math.log(1 - prevalence)))
-    expected = r_squared or _EXPLAINED * largest
+    largest = largest_r_squared(prevalence)
+    expected = r_squared or EXPLAINED * largest
 
     def size(shrinkage: float) -> int:
         return math.ceil(parameters / ((shrinkage - 1) * math.log(1 - expected / shrinkage)))

@@ -108,21 +108,37 @@ def typed(widget: Callable[..., Any], name: str, label: str, empty: Any = None, 
 
 
 def pick(
-    name: str, label: str, options: Sequence[str], default: str | None = None, placeholder: str = ""
+    name: str,
+    label: str,
+    options: Sequence[str],
+    default: str | None = None,
+    placeholder: str = "",
+    wording: Wording = str,
 ) -> str | None:
     """One of a user's own words. It stays out of the URL, and a list's options are not read as Markdown."""
     kept = state.visit().typed
     value = kept[name] if kept.get(name) in options else default
     arguments = bound(name, value, lambda chosen: kept.update({name: chosen}))
-    st.selectbox(label, options, index=None, placeholder=placeholder or state.visit().text("choose"), **arguments)
+    st.selectbox(
+        label,
+        options,
+        index=None,
+        format_func=wording,
+        placeholder=placeholder or state.visit().text("choose"),
+        **arguments,
+    )
     return value
 
 
-def pick_several(name: str, label: str, options: Sequence[str], default: Sequence[str] = ()) -> tuple[str, ...]:
+def pick_several(
+    name: str, label: str, options: Sequence[str], default: Sequence[str] = (), placeholder: str = ""
+) -> tuple[str, ...]:
     kept = state.visit().typed
     values = [value for value in kept.get(name, default) if value in options]
     arguments = bound(name, values, lambda chosen: kept.update({name: chosen}))
-    st.multiselect(label, options, placeholder=state.visit().text("choose"), select_all=False, **arguments)
+    st.multiselect(
+        label, options, placeholder=placeholder or state.visit().text("choose"), select_all=False, **arguments
+    )
     return tuple(values)
 
 

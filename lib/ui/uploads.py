@@ -12,10 +12,13 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from lib.audit import limits
 from lib.audit.limits import Refusal
+from lib.charts import markup
 from lib.ui import state
 
 T = TypeVar("T")
 PATIENCE_SECONDS = 90
+# The start of the name of every choice that holds for one file only.
+ONE_FILES = "audit_file_"
 TURN = threading.Semaphore(1)
 
 
@@ -68,20 +71,26 @@ def _drop_streamlits_copy() -> None:
         context.uploaded_file_mgr.remove_session_files(context.session_id)
 
 
+def _forget(prefix: str) -> None:
+    typed = state.visit().typed
+    for name in [name for name in typed if name.startswith(prefix)]:
+        del typed[name]
+
+
 def _take(key: str) -> None:
     state.touch()
     if file := st.session_state[key]:
         st.session_state["own_file"] = OwnFile(file.name, file.getvalue())
+        # How one file is to be read says nothing about the next.
+        _forget(ONE_FILES)
         _drop_streamlits_copy()
 
 
 def _clear() -> None:
     state.touch()
     st.session_state.pop("own_file", None)
-    typed = state.visit().typed
     # The choices hold the file's column names.
-    for name in [name for name in typed if name.startswith("audit_")]:
-        del typed[name]
+    _forget("audit_")
 
 
 def uploader() -> OwnFile | None:
@@ -90,6 +99,10 @@ def uploader() -> OwnFile | None:
     label = text("upload.label", megabytes=limits.MAX_MEGABYTES, rows=limits.MAX_ROWS, columns=limits.MAX_COLUMNS)
     st.html(f'<style>:root {{ --upload: "{text("upload.button")}"; }}</style>')
     st.file_uploader(label, key=key, on_change=_take, args=(key,))
+    # The browser turns a large file away by itself, so only the style sheet can know when to show this.
+    st.html(
+        markup.tag("p", text("upload.refused", limit=limits.MAX_MEGABYTES), css="tr-message tr-refused", role="alert")
+    )
     if current():
         st.button(text("upload.clear"), on_click=_clear)
     return current()

@@ -1,0 +1,103 @@
+"""How a file was read, or why it was not, in plain text. Nothing here waits for scikit-learn."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from lib.audit.cells import printable
+from lib.audit.layout import Shown
+from lib.audit.limits import Refusal
+from lib.audit.study import Study
+from lib.audit.table import Column, Table
+from lib.text import Text
+
+LISTED = 12
+LONGEST = 60
+_COLUMNS_SHOWN, _LONGEST_CELL = 8, 18
+
+
+def short(value: object, longest: int = LONGEST) -> str:
+    """A file's own text, cut to fit, with nothing that a terminal would obey."""
+    words = printable(str(value)[: longest + 1])
+    return words if len(words) <= longest else words[: longest - 1] + "…"
+
+
+def listed(text: Text, items: Iterable[object]) -> str:
+    shown = list(map(short, items))
+    return text.join(shown[:LISTED] + ["…"] * (len(shown) > LISTED))
+
+
+def sentence(text: Text, key: str, values: Mapping[str, object]) -> str:
+    def shown(value: object) -> object:
+        return listed(text, value) if isinstance(value, list) else short(value) if isinstance(value, str) else value
+
+    return text(key, **{name: shown(value) for name, value in values.items()})
+
+
+def refusal(text: Text, error: Refusal) -> str:
+    return sentence(text, f"refusal.{error.cause}", error.values)
+
+
+def how_read(text: Text, table: Table) -> list[str]:
+    layout = table.layout
+    lines = [text("read.size", rows=len(table), columns=len(table.columns), line=layout.header_line)]
+    if table.sheet:
+        lines.append(text("read.sheet", sheet=short(table.sheet)))
+    elif table.encoding:
+        lines.append(text("read.text", encoding=table.encoding.upper(), separator=text(f"separator.{table.separator}")))
+    else:
+        lines.append(text("read.package"))
+    lines.append(text(f"mark.{table.decimal}"))
+    pairs = list(dict.fromkeys(column.part_of for column in table.columns.values() if column.part_of))
+    lists = {"hidden": table.hidden, "set_aside": layout.set_aside, "short": layout.short, "pairs": pairs}
+    lines += [text(f"read.{name}", items=listed(text, items)) for name, items in lists.items() if items]
+    if layout.row_names:
+        lines.append(text("read.row_names"))
+    return lines + [
+        text(f"detail.{note.what}", column=short(column.name), count=note.rows, examples=listed(text, note.examples))
+        for column in table.columns.values()
+        for note in column.notes
+    ]
+
+
+def line_rows(text: Text, shown: Sequence[Shown]) -> list[list[str]]:
+    """The file's own lines, each with its number and what it was taken for. The first row is the heading."""
+    widest = max((len(line.cells) for line in shown), default=0)
+    width, more = min(widest, _COLUMNS_SHOWN), ["…"] * (widest > _COLUMNS_SHOWN)
+
+    def row(line: Shown) -> list[str]:
+        cells = [short(cell, _LONGEST_CELL) for cell in line.cells[:width]]
+        return [str(line.number), text(f"role.{line.role}"), *cells, *[""] * (width - len(cells)), *more]
+
+    return [[text("head.line"), text("head.kind"), *[""] * (width + len(more))], *map(row, shown)]
+
+
+def column_rows(text: Text, table: Table) -> list[list[str]]:
+    """The first row is the heading."""
+
+    def sample(column: Column) -> str:
+        if column.kind == "date" or (column.kind == "number" and column.distinct > 4):
+            return text("range", low=column.label(column.present.min()), high=column.label(column.present.max()))
+        return listed(
+            text, [*list(column.spellings.values())[::-1][:4]] or map(column.label, np.unique(column.present))
+        )
+
+    rows = ([short(c.name), text(f"kind.{c.kind}"), sample(c), str(c.missing)] for c in table.columns.values())
+    return [[text("head.column"), text("head.kind"), text("head.values"), text("head.missing")], *rows]
+
+
+def who_counts(text: Text, study: Study) -> list[str]:
+    return [sentence(text, f"settled.{name}", values) for name, values in study.notes]
+
+
+def outcome_rows(text: Text, study: Study) -> list[list[str]]:
+    """Each value in the file, before any horizon is applied."""
+    outcome = study.outcome
+
+    def side(value: float) -> str:
+        return text("ill" if value in study.positive else "well" if value in study.negative else "left_out")
+
+    values, counts = np.unique(outcome.present, return_counts=True)
+    rows = [[short(outcome.label(value)), side(value), str(count)] for value, count in zip(values, counts, strict=True)]
+    unknown = [[text("head.missing"), text("left_out"), str(outcome.missing)]] * bool(outcome.missing)
+    return [[short(outcome.name), text("head.counted"), text("head.rows")], *rows, *unknown]

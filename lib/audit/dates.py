@@ -1,0 +1,71 @@
+"""Dates as a spreadsheet's day numbers, however they were written."""
+
+import datetime
+import math
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from lib.audit import cells
+
+ORDERS = ("ymd", "dmy", "mdy")
+# Every value between 1990 and 2039: no measurement keeps to that range.
+USUAL_DAY_NUMBERS = (32_874, 51_136)
+_DAY_ZERO = datetime.date(1899, 12, 30).toordinal()
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_TAIWANS_YEAR_ZERO = 1911
+
+
+def _year(digits: str) -> int:
+    if len(digits) == 3:
+        return int(digits) + _TAIWANS_YEAR_ZERO
+    return int(digits) + (0 if len(digits) == 4 else 2000 if int(digits) < 50 else 1900)
+
+
+def _day(words: str, order: str) -> float:
+    parts = re.findall(r"\d+", words)
+    if month := re.search(cells.MONTH, words):
+        order, parts = "dmy", [*(parts[:-1] or ["1"]), str(_MONTHS.index(month[0][:3]) + 1), parts[-1]]
+    elif len(parts[0]) > 2 or "年" in words:
+        order, parts = "ymd", [*parts, "1"][:3]
+    given = dict(zip(order, parts, strict=True))
+    try:
+        return datetime.date(_year(given["y"]), int(given["m"]), int(given["d"])).toordinal() - _DAY_ZERO
+    except ValueError:
+        return math.nan
+
+
+def _time_of_day(found: re.Match[str]) -> float:
+    hour, minute, second = (int(found[part] or 0) for part in ("hour", "minute", "second"))
+    if half := re.search("[ap]m", found["rest"] or ""):
+        hour = hour % 12 + 12 * (half[0] == "pm")
+    return (hour + minute / 60 + second / 3600) / 24
+
+
+def from_words(cleaned: Sequence[str], order: str | None) -> tuple[np.ndarray, int | None]:
+    """NaN for what is no date. The order that reads the most cells wins; if two tie, the cell where they differ."""
+    matches = [cells.DATE.fullmatch(cell) if cells.is_date(cell) else None for cell in cleaned]
+    days = [found["day"] if found else "" for found in matches]
+    readings = []
+    for each in [order] if order else ORDERS:
+        known = {day: _day(day, each) if day else math.nan for day in set(days)}
+        readings.append(np.array([known[day] for day in days]))
+    most = max(np.isfinite(reading).sum() for reading in readings)
+    best, *rivals = (reading for reading in readings if np.isfinite(reading).sum() == most)
+    doubt = next((int(at) for rival in rivals for at in np.flatnonzero(abs(rival - best) > 0)), None)
+    return best + [_time_of_day(found) if found else 0 for found in matches], doubt
+
+
+def from_numbers(values: np.ndarray) -> np.ndarray:
+    """Day numbers stay as they are, and digits run together, as in 20240131 or Taiwan's 1130131, become them."""
+    days = values.copy()
+    for at in np.flatnonzero((values >= 10**6) & (values < 10**8)):
+        digits = str(int(values[at]))
+        days[at] = _day(f"{digits[:-4]}-{digits[-4:-2]}-{digits[-2:]}", "ymd")
+    return days
+
+
+def written(day: float) -> str:
+    ordinal = int(day) + _DAY_ZERO
+    return str(datetime.date.fromordinal(ordinal)) if 0 < ordinal <= datetime.date.max.toordinal() else f"{day:.10g}"

@@ -1,0 +1,118 @@
+"""The command's flags. Each field of `Options` and `Choices` has one of its own name."""
+
+import argparse
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, NoReturn, TypeVar
+
+from lib.audit.dates import ORDERS
+from lib.audit.sources import SEPARATORS, Options
+from lib.audit.study import Choices
+from lib.text import LANGUAGES
+
+T = TypeVar("T", Options, Choices)
+# The flags that answer a refusal.
+ANSWERS = {
+    "which_sheet": "--sheet",
+    "which_positive": "--positive",
+    "which_negative": "--negative",
+    "which_decimal": "--decimal",
+    "which_dates": "--dates",
+    "which_encoding": "--encoding",
+    "which_extra_column": "--extra-column",
+    "which_patient": "--patient, --no-patient",
+    "which_blank_ids": "--blank-ids",
+    "which_rows": "--rows",
+    "which_horizon": "--time, --horizon",
+    "encoding": "--encoding",
+    "no_header": "--header",
+    "no_visit": "--first-visit",
+    "one_column": "--separator",
+    "ragged": "--skip-line, --extra-column",
+    "rows_need_patient": "--patient",
+    "bad_threshold": "--threshold",
+    "bad_r_squared": "--r-squared",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{message} (see --help)\n")
+
+
+def risk(words: str) -> float:
+    """0.2, 0,2 or 20%."""
+    value = float(words.strip().removesuffix("%").replace(",", "."))
+    return value / 100 if words.strip().endswith("%") else value
+
+
+def _several(metavar: str, **more: Any) -> dict[str, Any]:
+    return {"action": "extend", "nargs": "+", "default": [], "metavar": metavar, **more}
+
+
+def _add_reading(group: Any) -> None:
+    add = group.add_argument
+    add("--sheet", help="default: the visible one that has the outcome")
+    add("--encoding", help="default: detected")
+    add("--separator", choices=list(SEPARATORS.values()), help="default: detected")
+    add("--decimal", choices=("point", "comma"), help="default: what the numbers show")
+    add("--dates", choices=ORDERS, help="the order of year, month and day")
+    add("--header", **_several("LINE", type=int, help="the line or lines that name the columns"))
+    add("--skip-line", **_several("LINE", type=int, help="is not a patient"))
+    add("--keep-line", **_several("LINE", type=int, help="is a patient, though it was set aside"))
+    add("--extra-column", choices=("first", "last"), help="the one that the header leaves out")
+    add("--missing", **_several("WORD", help="means that a value is not known"))
+    add("--not-missing", **_several("WORD", help="is a real value, though it was taken for not known"))
+    for kind in ("number", "category", "date", "text"):
+        add(f"--as-{kind}", **_several("COLUMN"))
+
+
+def _add_patients(group: Any) -> None:
+    add, values = group.add_argument, {"action": "append", "default": [], "metavar": "VALUE"}
+    add("--outcome", metavar="COLUMN", help="required, except with --preview")
+    add("--positive", **values, help="means disease; may be repeated")
+    add("--negative", **values, help="means no disease; rows with any other value are left out")
+    either = group.add_mutually_exclusive_group()
+    either.add_argument("--patient", metavar="COLUMN", help="rows with one id stay in one fold; default: looked for")
+    either.add_argument("--no-patient", action="store_true", help="every row is another patient")
+    add("--blank-ids", choices=("above", "separate"), help="whose a row with no id is")
+    add("--rows", choices=("first", "all"), help="predict from each patient's first visit, or from every row")
+    add("--first-visit", metavar="VALUE", help="its name in the column of visits")
+    add("--drop", **_several("COLUMN", help="not known at prediction"))
+    add("--keep", **_several("COLUMN", help="known at prediction: neither a leak nor an identifier"))
+
+
+def _add_questions(group: Any) -> None:
+    add = group.add_argument
+    add("--baseline", metavar="COLUMN", help="the score or estimate in use now")
+    add("--date", metavar="COLUMN", help="also test on the latest patients")
+    add("--site", metavar="COLUMN", help="also test on each site in turn")
+    add("--time", metavar="COLUMN", help="time to the event or to last contact")
+    add("--horizon", type=float, metavar="TIME", help="use the outcome at this time")
+    add("--threshold", type=risk, default=0.5, metavar="RISK", help="such as 0.2 or 20%%; default: 0.5")
+    add("--r-squared", type=float, metavar="R2", help="Cox-Snell R² of an earlier model, for the sample size")
+
+
+def parse(arguments: list[str] | None, command: str, about: str | None) -> argparse.Namespace:
+    parser = _Parser(prog=command, description=about)
+    parser.add_argument("file", type=Path, help="CSV, TSV, xlsx, xls, sav or dta")
+    _add_patients(parser.add_argument_group("patients and outcome"))
+    _add_reading(parser.add_argument_group("correcting the reading"))
+    _add_questions(parser.add_argument_group("further questions"))
+    add = parser.add_argument_group("output").add_argument
+    add("--preview", action="store_true", help="show the reading and the findings, and fit no model")
+    add("--json", action="store_true", help="print a summary as JSON")
+    add("--html", type=Path, metavar="FILE", help="also write the full report to this new file")
+    add("--script", type=Path, metavar="FILE", help="also write a Python script that repeats the audit")
+    add("--lang", choices=LANGUAGES, default="en")
+    given = parser.parse_args(arguments)
+    if given.outcome is None and not given.preview:
+        parser.error("the following arguments are required: --outcome")
+    if given.preview and (given.json or given.html or given.script):
+        parser.error("--preview fits no model, so it cannot go with --json, --html or --script")
+    return given
+
+
+def gathered(settings: type[T], given: argparse.Namespace) -> T:
+    values: dict[str, Any] = {each.name: getattr(given, each.name) for each in fields(settings)}
+    return settings(**{name: tuple(value) if isinstance(value, list) else value for name, value in values.items()})  # type: ignore[arg-type]

@@ -1,0 +1,28 @@
+"""One module a family of files. Each turns bytes into numbered rows of text."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from lib.audit.limits import Refusal
+
+Rows = Iterator[tuple[int, list[str]]]
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, float):
+        # A stored 1.234 is a decimal for certain; the extra zero stops it looking like a thousand and more.
+        written = repr(value).removesuffix(".0")
+        return written + "0" if re.fullmatch(r"-?\d+\.\d{3}", written) else written
+    return "" if value is None else str(value)
+
+
+@contextmanager
+def damage_refused() -> Iterator[None]:
+    """A damaged file can fail in any of a library's layers, each with errors of its own."""
+    try:
+        yield
+    except Refusal:
+        raise
+    except Exception as error:
+        raise Refusal("not_a_table") from error

@@ -1,0 +1,256 @@
+"""One column's cells as numbers, categories, dates or text, with a record of each cell not taken at face value."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from lib.audit import cells, dates, names
+
+MAX_CATEGORIES = 50
+# A column is numbers, or dates, if nearly all of it is. The rest is reported, and counts as missing.
+NEARLY_ALL = 0.9
+# More different numbers than this make a measurement, and no more different words than this are remarks beside it.
+_A_HANDFUL = 10
+_EXAMPLES = 3
+MODELLED = ("number", "yes_no", "category")
+# Flags that are units where the column has one of these.
+_ALSO_UNITS = {"h": {"min", "mins", "days"}, "l": {"ml"}}
+
+
+class Note(NamedTuple):
+    """What was done with some cells: `what` names its sentence."""
+
+    what: str
+    rows: int
+    examples: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """`kind` is one of `MODELLED`, "date", "text" or "empty".
+
+    `values` holds the number, a date's day number, or else the cell's rank among the column's texts; NaN is missing.
+    `spellings` gives the file's own word for a value, and `strays` the cells that did not fit the column.
+    `as_written` tells apart the cells that `values` does not, for use as an identifier.
+    `part_of` names the column that held two numbers, and `doubt` is a date that can be read in two ways.
+    """
+
+    name: str
+    kind: str
+    values: np.ndarray
+    spellings: dict[float, str]
+    strays: tuple[str, ...] = ()
+    stray_rows: int = 0
+    single_words: bool = True
+    notes: tuple[Note, ...] = ()
+    as_written: np.ndarray | None = None
+    part_of: str = ""
+    doubt: str = ""
+
+    @property
+    def present(self) -> np.ndarray:
+        return self.values[~np.isnan(self.values)]
+
+    @cached_property
+    def distinct(self) -> int:
+        return len(pd.unique(self.present))
+
+    @cached_property
+    def missing(self) -> int:
+        return int(np.isnan(self.values).sum())
+
+    @property
+    def identity(self) -> np.ndarray:
+        return self.values if self.as_written is None else self.as_written
+
+    def label(self, value: float) -> str:
+        return dates.written(value) if self.kind == "date" else self.spellings.get(value, f"{value:.10g}")
+
+
+def _numbers(figures: Iterable[str], decimal: str) -> np.ndarray:
+    return np.array([cells.number(figure, decimal) for figure in figures])
+
+
+class Texts:
+    """A column's distinct cells, so that each is looked at once however often it occurs."""
+
+    def __init__(self, codes: np.ndarray, raw: list[str], missing: Collection[str] = cells.MISSING) -> None:
+        self.codes, self.raw, self.cleaned = codes, raw, [cells.clean(cell) for cell in raw]
+        self.rows, self.missing = np.bincount(codes, minlength=len(raw)), missing
+        self.given = np.array([cell not in missing for cell in self.cleaned])
+        self.point = _numbers(self.cleaned, "point")
+        self.dressed = {
+            at: found
+            for at in np.flatnonzero(self.given & np.isnan(self.point)).tolist()
+            if not cells.is_number(self.cleaned[at]) and (found := cells.dressed(self.cleaned[at]))
+        }
+        figures = [self.dressed[at].figure if at in self.dressed else cell for at, cell in enumerate(self.cleaned)]
+        self.point[list(self.dressed)] = _numbers((figures[at] for at in self.dressed), "point")
+        marked = [at for at, figure in enumerate(figures) if "." in figure or "," in figure]
+        self.comma = self.point.copy()
+        self.comma[marked] = _numbers((figures[at] for at in marked), "comma")
+        self.point[~self.given] = self.comma[~self.given] = np.nan
+        self.numeric = ~np.isnan(self.point) | ~np.isnan(self.comma)
+        self.plain = self.numeric & ~self.where(self.dressed)
+
+    def where(self, positions: Iterable[int]) -> np.ndarray:
+        flags = np.zeros(len(self.raw), bool)
+        flags[list(positions)] = True
+        return flags
+
+    def nearly_all(self, flags: np.ndarray) -> bool:
+        return self.rows[flags & self.given].sum() >= NEARLY_ALL * self.rows[self.given].sum()
+
+    def _mostly(self, flags: np.ndarray, plain: np.ndarray) -> bool:
+        """Without many different values, "<50" and "2a" are names of categories."""
+        others = {self.cleaned[at] for at in np.flatnonzero(self.given & ~flags)}
+        remarks = len(others) <= _A_HANDFUL and len(others) < flags.sum() / 2
+        return self.nearly_all(plain) or (flags.sum() > _A_HANDFUL and (remarks or self.nearly_all(flags)))
+
+    @cached_property
+    def is_codes(self) -> bool:
+        """Whole numbers of one length with the likes of T1234 among them. A measurement has no such cells."""
+        odd = [self.cleaned[at] for at in np.flatnonzero(self.given & ~self.plain)]
+        coded = [cell for cell in odd if cells.is_code(cell) and cell[-1] not in "hl"]
+        return 2 * len(coded) > len(odd) and not (self.point[self.plain] % 1).any()
+
+    @cached_property
+    def is_numbers(self) -> bool:
+        units = {found.unit for found in self.dressed.values()}
+        return self._mostly(self.numeric, self.plain) and len(units) <= _A_HANDFUL and not self.is_codes
+
+    @cached_property
+    def is_dates(self) -> bool:
+        flags = np.array([cells.is_date(cell) for cell in self.cleaned])
+        # A date that lost its format in a spreadsheet shows as its day number.
+        low, high = dates.USUAL_DAY_NUMBERS
+        either = flags | (self.point >= low) & (self.point <= high)
+        return bool(flags.any()) and self._mostly(either, either)
+
+    def halves(self) -> "list[Texts]":
+        """For a column of pairs such as 120/80, its two columns of numbers."""
+        pairs = [cells.pair(cell) if "/" in cell else None for cell in self.cleaned]
+        flags = np.array([found is not None for found in pairs])
+        if flags.sum() <= _A_HANDFUL / 2 or not self._mostly(flags, flags):
+            return []
+        # A lone number could be either half, so it is marked as not understood.
+        rest = [f"{raw} / ?" if numeric else raw for raw, numeric in zip(self.raw, self.numeric, strict=True)]
+        sides = ([found[half] if found else raw for found, raw in zip(pairs, rest, strict=True)] for half in (0, 1))
+        return [Texts(self.codes, side, self.missing) for side in sides]
+
+    @property
+    def marks(self) -> set[str]:
+        """The decimal marks that some cell proves, as 2.5 or 2,5 does and 2,500 does not."""
+        proven = {
+            "point": np.isnan(self.comma) & ~np.isnan(self.point),
+            "comma": np.isnan(self.point) & ~np.isnan(self.comma),
+        }
+        return {mark for mark, proof in proven.items() if proof.any()}
+
+    @property
+    def doubtful(self) -> np.ndarray:
+        return np.flatnonzero(abs(self.point - self.comma) > 0)
+
+    def numbers(self, decimal: str) -> np.ndarray:
+        first, second = (self.point, self.comma) if decimal == "point" else (self.comma, self.point)
+        return np.where(np.isnan(first), second, first)
+
+    def ranks(self, among: np.ndarray) -> np.ndarray:
+        order = {word: rank for rank, word in enumerate(sorted({self.cleaned[at] for at in np.flatnonzero(among)}))}
+        return np.array([order.get(cell, np.nan) for cell in self.cleaned], float)
+
+    def note(self, what: str, flags: np.ndarray) -> list[Note]:
+        found = np.flatnonzero(flags)
+        examples = tuple(self.raw[at] for at in found[:_EXAMPLES])
+        return [Note(what, int(self.rows[found].sum()), examples)] if len(found) else []
+
+
+def _undress(texts: Texts, values: np.ndarray) -> list[Note]:
+    """Numbers in the commonest unit are kept. Those in another would be on a different scale, so they are not."""
+    written = {found.unit for found in texts.dressed.values()}
+    units = {
+        at: found.unit or (found.flag if written & _ALSO_UNITS.get(found.flag, set()) else "")
+        for at, found in texts.dressed.items()
+    }
+    counts: Counter[str] = Counter()
+    for at, unit in units.items():
+        counts[unit] += int(texts.rows[at]) * bool(unit)
+    usual = max(counts, key=counts.__getitem__, default="")
+    other = texts.where(at for at, unit in units.items() if unit not in ("", usual))
+    values[other] = np.nan
+    return [
+        *texts.note("limits", texts.where(at for at, found in texts.dressed.items() if found.is_limit) & ~other),
+        *texts.note(
+            "units", texts.where(at for at, found in texts.dressed.items() if found.unit or found.flag) & ~other
+        ),
+        *texts.note("other_unit", other),
+    ]
+
+
+def _are_day_numbers(name: str, values: np.ndarray) -> bool:
+    values, (low, high) = values[~np.isnan(values)], dates.USUAL_DAY_NUMBERS
+    if not len(values) or names.has(names.NAMES_A_DATE, name):
+        return len(values) > 0 and values.min() > 5000
+    numbered = names.has(names.NAMES_A_RECORD, name) or names.has(names.MAY_NAME_A_RECORD, name)
+    return len(values) > _A_HANDFUL and low <= values.min() and values.max() <= high and not numbered
+
+
+def _kind(name: str, texts: Texts, decimal: str) -> str:
+    words = {cell for cell, given in zip(texts.cleaned, texts.given, strict=True) if given}
+    if not words:
+        return "empty"
+    if words <= cells.YES_NO.keys() and not words <= {"0", "1"}:
+        return "yes_no"
+    if texts.is_numbers:
+        return "date" if _are_day_numbers(name, texts.numbers(decimal)) else "number"
+    if texts.is_dates:
+        return "date"
+    prose = len(words) > min(MAX_CATEGORIES, max(_A_HANDFUL, texts.rows[texts.given].sum() / 2))
+    return "text" if prose else "category"
+
+
+def _days(texts: Texts, decimal: str, order: str | None) -> tuple[np.ndarray, str, Sequence[Note]]:
+    written, doubt = dates.from_words(texts.cleaned, order)
+    numbered = texts.plain & np.isnan(written)
+    values = np.where(numbered, dates.from_numbers(texts.numbers(decimal)), np.where(texts.given, written, np.nan))
+    return values, "" if doubt is None else texts.raw[doubt], texts.note("day_numbers", numbered & ~np.isnan(values))
+
+
+def column(name: str, texts: Texts, decimal: str, kind: str | None = None, order: str | None = None) -> Column:
+    """`kind` is the user's choice, if any, and `order` that of day, month and year."""
+    kind = kind if kind and texts.given.any() else _kind(name, texts, decimal)
+    notes: Sequence[Note] = ()
+    doubt, as_written = "", None
+    if kind == "yes_no":
+        values = np.where(texts.given, [cells.YES_NO.get(cell, np.nan) for cell in texts.cleaned], np.nan)
+    elif kind == "number":
+        values = texts.numbers(decimal)
+        if (odd := texts.given & ~texts.plain).any() and not (values[texts.plain] % 1).any():
+            as_written = np.where(odd, -0.5 - texts.ranks(odd), values)[texts.codes]
+        notes = _undress(texts, values)
+    elif kind == "date":
+        values, doubt, notes = _days(texts, decimal, order)
+    else:
+        values = texts.ranks(texts.given)
+    unsaved = np.array([cell == cells.UNSAVED for cell in texts.cleaned])
+    worded = ~texts.given & ~unsaved & [cell not in cells.BLANK for cell in texts.cleaned]
+    strays = texts.note("strays", texts.given & np.isnan(values) & ~(texts.numeric & (kind == "number")))
+    # Backwards, so that the first spelling of a value is the one kept.
+    shown = np.flatnonzero(~np.isnan(values) & (kind != "number"))[: 5 * MAX_CATEGORIES][::-1]
+    return Column(
+        name,
+        kind if np.isfinite(values).any() else "empty",
+        values[texts.codes],
+        {float(values[at]): texts.raw[at] for at in shown},
+        strays[0].examples if strays else (),
+        strays[0].rows if strays else 0,
+        all(" " not in texts.cleaned[at] for at in np.flatnonzero(texts.given)),
+        (*texts.note("unsaved", unsaved), *strays, *notes, *texts.note("not_known", worded)),
+        as_written,
+        doubt=doubt,
+    )

@@ -1,0 +1,108 @@
+"""Exactly what was done: as a paragraph, as a command and as a script."""
+
+import shlex
+from dataclasses import MISSING, fields
+from pathlib import PurePath
+
+import sklearn
+
+from lib.audit import design, fitting
+from lib.audit.account import sentence
+from lib.audit.cells import printable
+from lib.audit.checks import Audit
+from lib.audit.sources import Options
+from lib.audit.study import Choices
+from lib.cohorts.patients import DEFAULT_SEED
+from lib.text import Text
+
+_SCRIPT = '''"""Repeats a Tree Rounds audit. Run it from the project's folder, with the Python in its .venv.
+
+Give the data file's path after the script's name, or keep the file in that folder.
+"""
+
+import json
+import sys
+from pathlib import Path
+
+sys.path.insert(0, ".")
+
+from lib.audit.checks import audit
+from lib.audit.sources import Options
+from lib.audit.study import Choices, study
+from lib.audit.table import read
+
+FILE = Path(sys.argv[1] if len(sys.argv) > 1 else {name!a})
+OPTIONS = Options({options})
+CHOICES = Choices({choices})
+
+result = audit(study(read(FILE.read_bytes(), OPTIONS), CHOICES))
+print(json.dumps(result.summary(), indent=2))
+'''
+
+
+def _made(settings: Options | Choices) -> dict[str, object]:
+    """The choices that differ from leaving it to the audit."""
+    given = {each.name: (getattr(settings, each.name), each.default) for each in fields(settings)}
+    return {name: value for name, (value, default) in given.items() if default is MISSING or value != default}
+
+
+def flags(audit: Audit) -> list[str]:
+    made = _made(audit.study.choices) | _made(audit.study.as_read.options)
+    return [
+        # Joined by an equals sign, so that a value such as -1 is not taken for a flag.
+        f"--{name.replace('_', '-')}" + ("" if each is True else f"={each}")
+        for name, value in made.items()
+        for each in (value if isinstance(value, tuple) else (value,))
+    ]
+
+
+def command(audit: Audit, name: str) -> str:
+    """Quoted for a POSIX shell."""
+    path = str(PurePath(".", name))
+    return printable(
+        shlex.join(["python3", "-m", "lib.run", "audit", "./" * path.startswith("-") + path, *flags(audit)])
+    )
+
+
+def script(audit: Audit, name: str) -> str:
+    def arguments(settings: Options | Choices) -> str:
+        lines = [f"\n    {name}={value!r}," for name, value in _made(settings).items()]
+        return "".join(lines) + "\n" * bool(lines)
+
+    return _SCRIPT.format(
+        name=name, options=arguments(audit.study.as_read.options), choices=arguments(audit.study.choices)
+    )
+
+
+def paragraph(text: Text, audit: Audit) -> str:
+    study, fit, choices = audit.study, audit.fit, audit.study.choices
+    used = audit.honest_predictors or audit.predictors
+    parts: list[tuple[str, dict[str, object]]] = [
+        ("data", {"rows": len(study.as_read), "patients": audit.patients}),
+        ("outcome", {"column": choices.outcome, "ill": list(choices.positive), "well": list(choices.negative)}),
+    ]
+    lines = [sentence(text, f"methods.{name}", values) for name, values in parts]
+    lines += [sentence(text, f"settled.{name}", values) for name, values in study.notes]
+    # Every name is given: a methods section cannot end in an ellipsis.
+    named = {
+        "predictors": [column.name for column in used],
+        "leaks": audit.leaks if audit.honest_predictors else [],
+        "identifiers": audit.identifiers,
+        "dropped": list(choices.drop),
+        "trusted": list(choices.keep),
+        "limits": [column.name for column in used if any(note.what == "limits" for note in column.notes)],
+    }
+    lines += [text(f"methods.{name}", columns=text.join(columns)) for name, columns in named.items() if columns]
+    parts = []
+    if fit:
+        parts += [
+            ("all" if fit.rows == len(study.y) else "sample", {"rows": fit.rows, "total": len(study.y)}),
+            ("grouped" if "ungrouped" in fit.performance else "folds", {}),
+            ("encoding", {"levels": design.MAX_LEVELS}),
+            ("models", {"trees": fit.trees, "rounds": fitting.ROUNDS, "rate": fitting.RATE}),
+            ("measures", {"threshold": 100 * choices.threshold}),
+        ]
+        parts += [("baseline", {"column": fit.baseline.column})] if fit.baseline else []
+        parts += [(by, {"column": study.roles[by].name}) for by in dict.fromkeys(each.by for each in fit.arrivals)]
+    parts += [("size", {"size": audit.size}), ("software", {"version": sklearn.__version__, "seed": DEFAULT_SEED})]
+    return text.sentences(lines + [sentence(text, f"methods.{name}", values) for name, values in parts])

@@ -1,0 +1,76 @@
+"""Which values of the outcome mean disease, which mean none, and which mean that nobody knows."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from lib.audit import cells
+from lib.audit.limits import Refusal
+from lib.audit.table import Column
+
+MAX_OUTCOME_VALUES = 10
+_CODES_FOR_UNKNOWN = (-99, -9, -1, 8, 9, 88, 98, 99, 999)
+
+
+def outcome_values(column: Column) -> dict[str, float]:
+    """By the file's word for each."""
+    if unsaved := [note.rows for note in column.notes if note.what == "unsaved"]:
+        raise Refusal("unsaved", column=column.name, count=unsaved[0])
+    if column.distinct < 2:
+        raise Refusal("one_class", column=column.name)
+    if column.distinct > MAX_OUTCOME_VALUES:
+        raise Refusal("many_outcomes", column=column.name, count=column.distinct)
+    return {column.label(value): value for value in np.unique(column.present).tolist()}
+
+
+def obvious_positive(column: Column) -> tuple[str, ...]:
+    """Only 0/1 and yes/no speak for themselves. With 1/2, either could be the disease."""
+    values = outcome_values(column)
+    return (column.label(1.0),) if column.kind in ("number", "yes_no") and set(values.values()) == {0, 1} else ()
+
+
+def _value(column: Column, word: str) -> float:
+    values, word = outcome_values(column), word.strip()
+    by_word = {cells.clean(label): value for label, value in values.items()}
+    value = by_word.get(cells.clean(word), math.nan)
+    if math.isnan(value) and column.kind in ("number", "yes_no"):
+        value = cells.YES_NO.get(cells.clean(word), cells.number(word.replace(",", "."), "point"))
+    if value not in values.values():
+        raise Refusal("no_value", column=column.name, value=word, values=list(values))
+    return value
+
+
+def _values(column: Column, words: Sequence[str]) -> set[float]:
+    return {_value(column, word) for word in words}
+
+
+def _is_in_doubt(column: Column, rest: dict[str, float]) -> bool:
+    """Beside a plain "No", or as a 9 among small codes, a value may well mean "not known"."""
+    if column.kind == "number":
+        return any(value in _CODES_FOR_UNKNOWN and value - 1 not in column.present for value in rest.values())
+    return any(cells.clean(word) in cells.NO for word in rest)
+
+
+def sides(column: Column, positive: Sequence[str], negative: Sequence[str]) -> tuple[tuple[float, ...], ...]:
+    """The values for disease, and those for none. Any other leaves its row out."""
+    values, words = outcome_values(column), positive or obvious_positive(column)
+    if not words:
+        raise Refusal("which_positive", column=column.name, values=list(values))
+    ill = _values(column, words)
+    rest = {word: value for word, value in values.items() if value not in ill}
+    if not negative and len(rest) > 1 and _is_in_doubt(column, rest):
+        raise Refusal("which_negative", column=column.name, values=list(rest))
+    well = _values(column, negative) if negative else set(rest.values())
+    if both := ill & well:
+        raise Refusal("both_sides", value=column.label(min(both)))
+    if not well:
+        raise Refusal("one_class", column=column.name)
+    return tuple(sorted(ill)), tuple(sorted(well))
+
+
+def at_horizon(event: np.ndarray, time: np.ndarray, horizon: float) -> tuple[np.ndarray, np.ndarray]:
+    """The outcome by that time, and who was last seen event-free before it. Theirs is unknown."""
+    censored = (event == 0) & (time < horizon)
+    unknown = np.isnan(event) | np.isnan(time) | censored
+    return np.where(unknown, np.nan, (event == 1) & (time <= horizon)), censored

@@ -1,0 +1,80 @@
+"""A file with a row for each visit, turned into a row for each patient."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from lib.audit import cells, names
+from lib.audit.limits import Refusal
+from lib.audit.repeats import first_of_each
+from lib.audit.table import Column, Table
+
+_FIRST_VISITS = (r"baseline|基[線线準准]", r"admission|enrol|inclusion|入院|收案|入组|^0$")
+
+
+def visit_column(table: Table) -> Column | None:
+    named = (each for each in table.columns.values() if names.has(names.NAMES_A_VISIT, each.name))
+    return next((each for each in named if each.kind in ("category", "number") and 1 < each.distinct <= 50), None)
+
+
+def layout(table: Table, people: np.ndarray, event: np.ndarray) -> str:
+    """Returns "first" if the outcome has a row of its own, and "all" if every row has one."""
+    rows, outcomes = np.bincount(people), np.bincount(people, ~np.isnan(event))
+    several = (rows > 1) & (outcomes > 0)
+    if not several.any():
+        return "all"
+    visit = visit_column(table)
+    partly = np.mean(outcomes[several] < rows[several])
+    if partly >= 0.8 or (visit and "redcap" in visit.name.casefold()):
+        return "first"
+    if partly > 0.3 and several.sum() >= 10:
+        raise Refusal("which_rows", count=int((outcomes[several] < rows[several]).sum()))
+    return "all"
+
+
+def first_visit(visit: Column, people: np.ndarray, chosen: str | None) -> float:
+    """The visit that the user names, or that is named like the first, or else that most patients' rows start with."""
+    labels = {value: cells.clean(visit.label(value)) for value in np.unique(visit.present).tolist()}
+    if chosen is not None:
+        found = [value for value, label in labels.items() if label == cells.clean(chosen)]
+        if not found:
+            raise Refusal("no_visit", column=visit.name, value=chosen, values=list(map(visit.label, labels)))
+        return found[0]
+    if visit.kind == "number":
+        return min(labels)
+    starts = pd.Series(visit.values[first_of_each(people)]).value_counts().index.tolist()
+    named = (value for words in _FIRST_VISITS for value in [*starts, *labels] if re.search(words, labels[value]))
+    return next(named, starts[0] if starts else min(labels))
+
+
+def starting_rows(people: np.ndarray, visit: Column | None, first: float | None) -> np.ndarray:
+    """Each patient's first row at the first visit, or -1 if they have none. A study's other arms count too."""
+    rows = np.arange(len(people))
+    if visit is not None and first is not None:
+
+        def stem(value: float) -> str:
+            return re.sub(r"\W*_?\(?arm[_ ]\d+.*", "", cells.clean(visit.label(value)))
+
+        alike = [value for value in np.unique(visit.present).tolist() if stem(value) == stem(first)]
+        rows = rows[np.isin(visit.values, alike)]
+    starts = np.full(people.max() + 1, -1)
+    starts[people[rows[::-1]]] = rows[::-1]
+    return starts
+
+
+def outcome_rows(people: np.ndarray, event: np.ndarray) -> np.ndarray:
+    """Each patient's first row with the event; failing that, their last with any outcome."""
+    rows, chosen = np.arange(len(people)), first_of_each(people)
+    for candidates in (rows[event == 0], rows[event == 1][::-1]):
+        chosen[people[candidates]] = candidates
+    return chosen
+
+
+def one_row_each(table: Table, starts: np.ndarray, taken: dict[Column, np.ndarray]) -> Table:
+    """Every column from the starting rows, but for those in `taken`. With no start, a patient is left out."""
+    kept = starts >= 0
+    values = {
+        each: taken[each][kept] if each in taken else each.values[starts[kept]] for each in table.columns.values()
+    }
+    return table.with_values(values)

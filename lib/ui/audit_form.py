@@ -1,0 +1,163 @@
+"""The controls that correct a file's reading and set up its audit. They mirror the command's flags."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from lib.audit import dates, sources, visits
+from lib.audit.limits import Refusal
+from lib.audit.sources import Options
+from lib.audit.study import Choices, obvious_positive, outcome_values
+from lib.audit.table import Table
+from lib.ui import controls, state
+from lib.ui.uploads import ONE_FILES
+
+_MARKS = {"point": "1,234.5", "comma": "1.234,5"}
+_KINDS = ("as_number", "as_category", "as_date", "as_text")
+_LINES = ("header", "skip_line", "keep_line")
+# The group of controls that answers each question of the audit's.
+_ANSWERED_IN = {
+    **dict.fromkeys(("which_decimal", "which_dates", "which_encoding", "which_extra_column", "encoding"), "misread"),
+    **dict.fromkeys(("no_header", "no_line", "one_column", "ragged", "bad_lines", "two_kinds"), "misread"),
+    **dict.fromkeys(("which_blank_ids", "which_rows", "no_visit", "rows_need_patient"), "several_rows"),
+}
+
+
+def group(name: str) -> DeltaGenerator:
+    return st.expander(state.visit().text(f"ask.{name}"))
+
+
+def where_to_answer(refusal: Refusal) -> list[str]:
+    text, name = state.visit().text, _ANSWERED_IN.get(refusal.cause)
+    return [text("ask.where", group=text(f"ask.{name}"))] if name else []
+
+
+def _word(name: str, options: Sequence[str], empty: str = "ask.detect") -> str | None:
+    text = state.visit().text
+    return controls.pick(ONE_FILES + name, text(f"ask.{name}"), options, placeholder=text(empty))
+
+
+def _code(name: str, codes: Collection[str]) -> str | None:
+    text = state.visit().text
+    labels = {code: _MARKS[code] if name == "decimal" else text(f"{name}.{code}") for code in codes}
+    return controls.pick(
+        ONE_FILES + name, text(f"ask.{name}"), list(codes), placeholder=text("ask.detect"), wording=labels.__getitem__
+    )
+
+
+def _typed_list(name: str, hint: str) -> tuple[str, ...]:
+    text = state.visit().text
+    typed = controls.typed(
+        st.text_input, ONE_FILES + name, text(f"ask.{name}"), "", placeholder=text(hint), max_chars=500
+    )
+    return tuple(filter(None, map(str.strip, re.split("[,;，、；]", typed))))
+
+
+def _line_numbers(typed: tuple[str, ...]) -> tuple[int, ...]:
+    words = " ".join(typed).split()
+    if wrong := [word for word in words if not word.isdecimal()]:
+        raise Refusal("bad_lines", value=wrong[0])
+    return tuple(map(int, words))
+
+
+def sheet(visibility: dict[str, bool]) -> str | None:
+    shown = [name for name, visible in visibility.items() if visible]
+    if len(visibility) < 2:
+        return None
+    label = state.visit().text("ask.sheet")
+    return controls.pick(f"{ONE_FILES}sheet", label, list(visibility), shown[0] if len(shown) == 1 else None)
+
+
+def layout(sheet: str | None, is_text: bool) -> Options:
+    """The corrections that can be made before any column is known."""
+    left, right = st.columns(2)
+    chosen: dict[str, Any] = {}
+    with left:
+        if is_text:
+            chosen["encoding"] = _word("encoding", sources.ENCODINGS)
+            chosen["separator"] = _code("separator", sources.SEPARATORS.values())
+            chosen["extra_column"] = _code("extra_column", ("first", "last"))
+        chosen |= {"decimal": _code("decimal", _MARKS), "dates": _code("dates", dates.ORDERS)}
+    with right:
+        lines = {name: _typed_list(name, "ask.lines") for name in _LINES}
+        chosen["missing"] = _typed_list("missing", "ask.words")
+        chosen["not_missing"] = _typed_list("not_missing", "ask.real_words")
+    chosen |= {name: _line_numbers(typed) for name, typed in lines.items()}
+    return Options(sheet, **chosen)
+
+
+def kinds(options: Options, names: Sequence[str]) -> Options:
+    text, chosen = state.visit().text, {}
+    for place, name in zip([*st.columns(2), *st.columns(2)], _KINDS, strict=True):
+        with place:
+            chosen[name] = controls.pick_several(ONE_FILES + name, text(f"ask.{name}"), names)
+    return replace(options, **chosen)  # type: ignore[arg-type]
+
+
+def outcome(source: Table) -> Choices | None:
+    """Column names are remembered from file to file, since a mended file usually has the same."""
+    text = state.visit().text
+    name = controls.pick("audit_outcome", text("ask.outcome"), list(source.columns))
+    if name is None:
+        return None
+    column, others = source.columns[name], [other for other in source.columns if other != name]
+    values = list(outcome_values(column))
+    negative: tuple[str, ...] = ()
+    scope = hash((name, *values))
+    positive = controls.pick_several(f"audit_positive{scope}", text("ask.positive"), values, obvious_positive(column))
+    if len(values) > 2:
+        rest = [value for value in values if value not in positive]
+        negative = controls.pick_several(f"audit_negative{scope}", text("ask.negative"), rest, (), text("ask.the_rest"))
+    # No column has an empty name, so that can stand for "none".
+    patient = controls.pick(
+        "audit_patient",
+        text("ask.patient"),
+        ["", *others],
+        placeholder=text("ask.detect"),
+        wording=lambda option: option or text("ask.no_patient"),
+    )
+    drop = controls.pick_several("audit_drop", text("ask.drop"), others)
+    return Choices(name, positive, patient or None, drop, negative, no_patient=patient == "")
+
+
+def several_rows(source: Table, choices: Choices) -> Choices:
+    visit = visits.visit_column(source)
+    labels = [visit.label(value) for value in sorted(set(visit.present.tolist()))] if visit else []
+    return replace(
+        choices,
+        rows=_code("rows", ("first", "all")),
+        first_visit=_word("first_visit", labels) if labels else None,
+        blank_ids=_code("blank_ids", ("above", "separate")),
+    )
+
+
+def questions(source: Table, choices: Choices) -> Choices:
+    text, others = state.visit().text, [name for name in source.columns if name != choices.outcome]
+    left, right = st.columns(2)
+
+    def column(role: str) -> str | None:
+        return controls.pick(f"audit_{role}", text(f"ask.{role}"), others, placeholder=text("ask.none"))
+
+    def number(name: str, **limits: float) -> float | None:
+        return controls.typed(st.number_input, ONE_FILES + name, text(f"ask.{name}"), format="%g", **limits)
+
+    with left:
+        baseline, date, site = column("baseline"), column("date"), column("site")
+    with right:
+        time, horizon = column("time"), number("horizon", min_value=0.0, step=1.0)
+        r_squared = number("r_squared", min_value=0.0, max_value=1.0, step=0.01)
+    return replace(choices, baseline=baseline, date=date, site=site, time=time, horizon=horizon, r_squared=r_squared)
+
+
+def trusted(source: Table, choices: Choices) -> Choices:
+    others = [name for name in source.columns if name != choices.outcome]
+    return replace(choices, keep=controls.pick_several(f"{ONE_FILES}keep", state.visit().text("ask.keep"), others))
+
+
+def threshold() -> float:
+    label = state.visit().text("ask.threshold")
+    return controls.typed(st.number_input, "audit_threshold", label, 50, min_value=1, max_value=99, width=320) / 100
