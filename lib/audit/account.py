@@ -45,6 +45,7 @@ def how_read(text: Text, table: Table) -> list[str]:
         lines.append(text("read.sheet", sheet=short(table.sheet)))
     elif table.encoding:
         lines.append(text("read.text", encoding=table.encoding.upper(), separator=text(f"separator.{table.separator}")))
+        lines += [text("read.legacy")] * (not table.encoding.lower().startswith("utf"))
     else:
         lines.append(text("read.package"))
     lines.append(text(f"mark.{table.decimal}"))

@@ -13,7 +13,7 @@ _NOT_KNOWN = (
     "missing|unknown|unk|not known|don't know|not done|not available|not applicable|not measured|not recorded"
     "|not tested|not reported|not assessed|not evaluated|not stated|no data|pending|lost|lost to follow-up"
     "|lost to follow up|ltfu|unbekannt|k.a|inconnu|inconnue|desconocido|desconhecido|sconosciuto|onbekend"
-    "|不詳|不详|未知|不明|未做|未測|未测|未驗|未验|未檢|未检|未查|缺失|遺漏|失聯|失联|失訪|失访"
+    "|不詳|不详|未知|不明|未做|未測|未测|未驗|未验|未檢|未检|未查|待查|缺失|遺漏|失聯|失联|失訪|失访"
     "|#n/a|#null!|#div/0!|#value!|#ref!|#name?|#num!"
 )
 MISSING = BLANK | {UNSAVED} | {shape.format(word) for word in _NOT_KNOWN.split("|") for shape in ("{}", "[{}]", "({})")}

@@ -87,6 +87,7 @@ def paragraph(text: Text, audit: Audit) -> str:
     named = {
         "predictors": [column.name for column in used],
         "leaks": audit.leaks if audit.honest_predictors else [],
+        "only_leaks": [] if audit.honest_predictors else audit.leaks,
         "identifiers": audit.identifiers,
         "dropped": list(choices.drop),
         "trusted": list(choices.keep),

@@ -34,6 +34,7 @@ def _support(audit: "Audit") -> str:
         return "no_signal"
     if audit.size.patients < audit.size.needed:
         return "too_few"
+    # Repeats are serious too, but the folds have already allowed for them.
     return "doubts" if {"leaks", "censored", "repeated_ids"} & audit.findings.keys() else "enough"
 
 
@@ -58,7 +59,7 @@ def _next(audit: "Audit", support: str) -> Detail:
         return "censored", {}
     if fit is None:
         return "events", {}
-    if fit.baseline and fit.baseline.verdict != "ahead":
+    if fit.baseline and fit.baseline.verdict != "ahead" and fit.baseline.own.against(0.5, ".2f") > 0:
         return "keep_baseline", {"column": fit.baseline.column}
     if audit.size.patients < audit.size.needed:
         return "collect", short
@@ -66,7 +67,7 @@ def _next(audit: "Audit", support: str) -> Detail:
         return "predictors", {}
     if fallen := falls(fit):
         return f"fell_{fallen[0].by}", {"label": fallen[0].label}
-    return "validate" if fit.baseline else "compare", {}
+    return "validate" if fit.baseline and fit.baseline.verdict == "ahead" else "compare", {}
 
 
 def sentences(audit: "Audit") -> list[Detail]:

@@ -1,4 +1,4 @@
-"""Each pitfall is planted in a clean cohort and found; the clean cohort raises none."""
+"""Each pitfall is planted in a clean cohort and found; the clean cohort is only too small."""
 
 import json
 
@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from pytest import approx
 
-from lib.audit import examples, fitting, report
+from lib.audit import design, examples, fitting, report
 from lib.audit.__main__ import main
 from lib.audit.checks import audit
 from lib.audit.study import Choices, study
@@ -32,6 +32,9 @@ def checks_only(monkeypatch):
     monkeypatch.setattr(fitting, "fit", lambda *arguments: None)
 
 
+pytestmark = pytest.mark.usefixtures("quick_models")
+
+
 def run(table, **choices):
     result = audit(study(read(table.to_csv(index=False).encode()), Choices("disease", **choices)))
     for language in LANGUAGES:
@@ -41,7 +44,7 @@ def run(table, **choices):
 
 def test_cleveland_is_clean_whatever_the_order_of_its_columns(clean):
     result = run(clean)
-    assert result.findings == {}
+    assert list(result.findings) == ["few_events"]
     assert result.summary()["auc"] == approx(0.895, abs=0.015)
     assert run(clean[clean.columns[::-1]]).summary()["auc"] == result.summary()["auc"]
     noise = next(each for each in result.fit.importance if each.column is None)
@@ -55,11 +58,11 @@ def test_copies_are_counted_and_kept_together(clean, chance):
     assert result.fit.performance["ungrouped"].auc.value > 0.98 > 0.93 > result.summary()["auc"]
 
 
-def test_visits_are_kept_together_once_the_patient_column_is_named(clean, chance):
+def test_visits_are_kept_together_unless_the_user_says_that_there_are_none(clean, chance):
     visits = pd.concat(
         [clean.assign(patient_id=range(297), chol=clean["chol"] + chance.normal(0, 3, 297)) for _ in range(3)]
     )
-    warned, grouped = run(visits), run(visits, patient="patient_id")
+    warned, grouped = run(visits, no_patient=True), run(visits, patient="patient_id")
     assert "repeated_ids" in warned.findings
     assert ("visits", {"count": 594}) in grouped.findings["repeats"]
     assert warned.summary()["auc"] > 0.98 > 0.93 > grouped.summary()["auc"]
@@ -67,7 +70,7 @@ def test_visits_are_kept_together_once_the_patient_column_is_named(clean, chance
 
 def test_rows_that_match_by_chance_are_separate_people(clean):
     result = run(clean[["sex", "cp", "exang", "disease"]])
-    assert (list(result.findings), "ungrouped" in result.fit.performance) == (["lookalikes"], False)
+    assert (list(result.findings), "ungrouped" in result.fit.performance) == (["few_events", "lookalikes"], False)
 
 
 def test_each_kind_of_leak(clean, chance, checks_only):
@@ -113,7 +116,7 @@ def test_identifiers_free_text_and_placeholders(clean, chance, checks_only):
 
 def test_too_few_events_fit_no_model(clean):
     result = run(pd.concat([clean.query("disease == 0"), clean.query("disease == 1").head(6)]))
-    assert (list(result.findings), result.summary()["auc"]) == (["few_events", "imbalance"], None)
+    assert (list(result.findings), result.summary()["auc"]) == (["strong", "few_events", "imbalance"], None)
 
 
 def test_gaps_and_categories_are_learned_inside_the_folds_and_noise_scores_as_chance(chance):
@@ -123,11 +126,11 @@ def test_gaps_and_categories_are_learned_inside_the_folds_and_noise_scores_as_ch
     )
     result = run(table)
     assert result.leaks == []
-    assert [each.auc.value for each in result.fit.performance.values()] == approx([0.5] * 3, abs=0.08)
+    assert [each.auc.value for each in result.fit.performance.values()] == approx([0.5] * 4, abs=0.08)
 
 
 def test_a_sample_is_declared(clean, monkeypatch):
-    monkeypatch.setattr(fitting, "SAMPLE_CELLS", 13 * 150)
+    monkeypatch.setattr(design, "SAMPLE_CELLS", 13 * 150)
     assert "random sample of 150 of the 297 rows" in report.about_fit(Text("en", "own_data"), run(clean))
 
 

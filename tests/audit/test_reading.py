@@ -6,7 +6,6 @@ import io
 import zipfile
 
 import numpy as np
-import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -17,6 +16,7 @@ from lib.audit.sources import Options
 from lib.audit.study import Choices, study
 from lib.audit.table import read
 from lib.text import LANGUAGES, Text
+from tests.audit.wards import as_text, as_workbook
 
 HEAD = ["age", "creatinine", "platelets", "sex", "seen", "ill"]
 ROWS = [
@@ -30,22 +30,6 @@ ROWS = [
     ]
     for n in range(24)
 ]
-
-
-def as_text(rows, separator=",", ending="\n", **options):
-    file = io.StringIO()
-    csv.writer(file, delimiter=separator, lineterminator=ending, **options).writerows(rows)
-    return file.getvalue()
-
-
-def as_workbook(**sheets):
-    book, file = openpyxl.Workbook(write_only=True), io.BytesIO()
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(file)
-    return file.getvalue()
 
 
 def contents(data, **options):
@@ -90,14 +74,26 @@ def test_any_way_of_saving_gives_the_clean_table(separator, ending, encoding, ma
         + [["Source: notes"]] * ("footer" in decor)
     )
     quoting = csv.QUOTE_ALL if "quotes" in decor else csv.QUOTE_MINIMAL
-    assert contents(as_text(rows, separator, ending, quoting=quoting).encode(encoding)) == contents(CLEAN)
+    # Two characters are too few to tell one Chinese encoding from another, so there the user names it.
+    named = None if encoding.startswith("utf") else encoding
+    assert contents(as_text(rows, separator, ending, quoting=quoting).encode(encoding), encoding=named) == contents(
+        CLEAN
+    )
 
 
+@pytest.mark.parametrize("times", [1, 200])
 @pytest.mark.parametrize(
-    ("name", "encoding"), [("âge à l’entrée", "cp1252"), ("Größe µg", "cp1252"), ("年齡", "big5"), ("年龄", "gb18030")]
+    ("names", "encoding"),
+    [
+        ("âge créatinine plaquettes sexe entrée décès", "cp1252"),
+        ("Größe Kreatinin_µmol Thrombozyten Geschlecht Datum verstorben", "cp1252"),
+        ("年齡 肌酸酐 血小板 性別 日期 死亡", "cp950"),
+        ("年龄 肌酐 血小板 性别 日期 死亡", "gb18030"),
+        ("≤65 ↑↓ ±µ °— ‰ ≥", "utf-8"),
+    ],
 )
-def test_a_legacy_encoding_keeps_its_names(name, encoding):
-    assert next(iter(read(CLEAN.decode().replace("age", name).encode(encoding)).columns)) == name
+def test_an_encoding_is_told_from_the_header_alone(names, encoding, times):
+    assert list(read(as_text([names.split(), *ROWS * times]).encode(encoding)).columns) == names.split()
 
 
 @pytest.mark.parametrize("dash", ["-", "-----", "—"])

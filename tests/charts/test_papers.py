@@ -90,8 +90,8 @@ def test_the_audit_gives_no_slope_for_a_tree_that_was_wrongly_certain(split, tes
         str(group.observed) for group in results["forest"].calibration.bins
     ]
     assert ranking == {
-        "age": {"Impurity importance": "40.0%", "Permutation importance": "5.0%"},
-        "► Planted noise": {"Impurity importance": "10.0%", "Permutation importance": "0.0%"},
+        "age": {"Impurity importance": "40.0%", "Permutation importance": "0.050"},
+        "► Planted noise": {"Impurity importance": "10.0%", "Permutation importance": "0.000"},
     }
 
 

@@ -2,7 +2,8 @@ import pytest
 
 from lib.audit import examples
 from lib.ui import cached, uploads
-from tests.audit.test_reading import HEAD, ROWS, as_workbook
+from tests.audit.test_reading import HEAD, ROWS
+from tests.audit.wards import as_workbook
 from tests.support import press, ran, url, visit, widget, words
 
 

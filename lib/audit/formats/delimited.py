@@ -25,8 +25,9 @@ csv.field_size_limit(limits.MAX_BYTES + 1)
 
 
 def detect_encoding(data: bytes) -> str:
-    # Short samples, so that a header's few words are not drowned by the digits after them.
-    match = charset_normalizer.from_bytes(data, steps=10, chunk_size=64, cp_isolation=_DETECTED).best()
+    # Short samples, so that a header's few words are not drowned by digits. No limit on mess: to it, tables are messy.
+    matches = charset_normalizer.from_bytes(data, steps=5, chunk_size=128, threshold=100, cp_isolation=_DETECTED)
+    match = min(matches, key=lambda each: each.encoding != "utf_8", default=None)
     if match is None:
         raise Refusal("not_a_table" if b"\0" in data[:4096] else "which_encoding")
     return match.encoding.replace("_", "-")
@@ -52,7 +53,9 @@ def dialect(data: bytes, encoding: str, separator: str | None) -> tuple[str, str
         return " ", '"'
     allowed = [sign for sign, name in SEPARATORS.items() if name == separator] or list(",;\t|")
     found = clevercsv.Detector().detect(sample, delimiters=allowed, method="consistency") if sample.strip() else None
-    return (found and found.delimiter) or allowed[0], "'" if found and found.quotechar == "'" else '"'
+    return (found and found.delimiter) or max(
+        allowed, key=sample.count
+    ), "'" if found and found.quotechar == "'" else '"'
 
 
 def _swallowed_rows(cell: str, separator: str, width: int) -> bool:

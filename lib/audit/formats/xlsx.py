@@ -19,6 +19,7 @@ from lib.audit import cells, limits
 from lib.audit.formats import Rows, as_text, damage_refused, merges
 
 _EXCEL_ROWS = 1_048_576
+_CHUNK = 2**20
 _ROW_END = re.compile(rb"</(?:\w+:)?row>")
 _A_VALUE = re.compile(rb"[^>]</(?:\w+:)?[vt]>")
 _A_FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
@@ -69,9 +70,9 @@ def sheets(data: bytes) -> dict[str, bool]:
 
 def _survey(xml: IO[bytes]) -> _Survey:
     survey, pending = _Survey(), bytearray()
-    while chunk := xml.read(2**20):
+    while chunk := xml.read(_CHUNK):
         pending += chunk
-        if b"row>" not in chunk:
+        if b"row>" not in pending[-len(chunk) - 3 :]:
             continue
         *whole, rest = _ROW_END.split(pending)
         survey.filled_rows += sum(_A_VALUE.search(row) is not None for row in whole)
