@@ -140,6 +140,14 @@ def small_forests(monkeypatch, small_results):
         monkeypatch.setattr(f"lib.experiments.{module}.five_fold", five_fold)
 
 
+@pytest.fixture
+def quick_models(monkeypatch):
+    """For the audit, which reads these sizes at each call."""
+    monkeypatch.setattr(models, "TREES", 25)
+    monkeypatch.setattr(models, "FEWER_TREES", 15)
+    monkeypatch.setattr("lib.audit.fitting.ROUNDS", 10)
+
+
 @pytest.fixture(scope="session")
 def uci_files():
     folder = Path(__file__).parents[2] / "shared" / "data" / "uci"

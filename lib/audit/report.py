@@ -13,7 +13,7 @@ from lib.audit.fitting import Fit
 from lib.audit.table import Column
 from lib.experiments.rules import Node
 from lib.measures import decisions
-from lib.measures.printing import compare
+from lib.measures.scores import Estimate
 from lib.text import Text
 
 __all__ = ["column_rows", "how_read", "refusal", "short"]
@@ -106,7 +106,8 @@ def about_threshold(text: Text, fit: Fit, threshold: float) -> str:
     scores = fit.honest.scores
     benefit, everyone = 100 * decisions.net_benefit(scores, threshold), 100 * decisions.treat_all(scores, threshold)
     below, above = (100 * margin for margin in decisions.net_benefit_margins(scores, threshold))
-    side = "ahead" if compare(benefit, max(0, everyone), ".1f") > 0 else "behind"
+    against = Estimate(benefit, benefit - below, benefit + above).against(max(0, everyone), ".1f")
+    side = {1: "ahead", 0: "unclear", -1: "behind"}[against]
     values = {"benefit": benefit, "low": benefit - below, "high": benefit + above, "everyone": everyone}
     return text.sentences(
         [text("benefit.at", threshold=100 * threshold, scores=scores, **values), text(f"benefit.{side}")]

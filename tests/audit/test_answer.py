@@ -133,6 +133,8 @@ def test_a_threshold_gives_sensitivity_specificity_and_net_benefit():
     words = report.about_threshold(ENGLISH, result.fit, 0.2)
     assert f"net benefit is {(found - alarms / 4) / 7:.1f} cases" in words
     assert f"against {(ill.sum() - (~ill).sum() / 4) / 7:.1f} for acting on everyone" in words
+    told = [report.about_threshold(ENGLISH, result.at(risk).fit, risk) for risk in (0.5, 0.97)]
+    assert ("it beats both" in told[0], "beats both" in told[1]) == (True, False)
 
 
 def test_every_box_of_the_drawn_tree_counts_the_files_own_rows():

@@ -128,10 +128,15 @@ def test_a_files_own_words_stay_text(browse, server, cohort):
     )
     page = browse(f"{server.url}/own_data")
     file = {"name": "<b>ward.csv", "mimeType": "text/csv", "buffer": "\n".join([",".join(names), *rows]).encode()}
+    refused = page.get_by_text("That file was not taken")
+    expect(refused).to_be_hidden()
+    page.locator("input[type=file]").set_input_files(file | {"buffer": bytes(21 * 2**20)})
+    expect(refused).to_be_visible()
     page.locator("input[type=file]").set_input_files(file)
+    expect(refused).to_be_hidden()
     expect(page.locator(MAIN)).to_contain_text("297 rows and 6 columns")
     choose(page, "Which column is the outcome?", names[0])
-    expect(page.locator(".tr-message")).to_contain_text(f"The outcome {names[0]} has 41 different values")
+    expect(page.locator(".tr-message:visible")).to_contain_text(f"The outcome {names[0]} has 41 different values")
     tap(choose(page, "Which column is the outcome?", "**ill**"), "Run the audit")
     for name in (*names, "<script>", "Planted noise"):
         expect(page.locator(MAIN)).to_contain_text(name)

@@ -1,10 +1,13 @@
 import pytest
 
-from lib.audit import examples
+from lib.audit import examples, fitting
 from lib.ui import cached, uploads
 from tests.audit.test_reading import HEAD, ROWS
-from tests.audit.wards import as_workbook
+from tests.audit.wards import as_bytes, as_workbook, lines_of, ward
 from tests.support import press, ran, url, visit, widget, words
+
+
+pytestmark = pytest.mark.usefixtures("quick_models")
 
 
 def upload(app, data):
@@ -39,7 +42,8 @@ def test_choices_outlast_a_refused_file(chosen, tables):
 
 def test_a_sheet_can_be_chosen():
     app = upload(visit("own_data"), as_workbook(notes=[["Read me"]], data=[HEAD, *ROWS]))
-    assert "24 rows" in words(ran(widget(app, "selectbox", "audit_sheet").set_value("data")))
+    assert "Choose one of the workbook's sheets" in words(app)
+    assert "24 rows" in words(ran(widget(app, "selectbox", "audit_file_sheet").set_value("data")))
 
 
 def test_a_second_audit_waits_its_turn_and_then_says_so(chosen, monkeypatch):
@@ -53,3 +57,36 @@ def test_uploads_can_be_switched_off(monkeypatch):
     monkeypatch.setenv("TREE_ROUNDS_UPLOADS", "OFF")
     app = visit("own_data")
     assert (len(app.file_uploader), "Uploads are switched off" in words(app)) == (0, True)
+
+
+def set_to(app, kind, name, value):
+    return ran(widget(app, kind, f"audit_{name}").set_value(value))
+
+
+def test_a_correction_holds_for_one_file_only():
+    app = upload(visit("own_data"), b"count;ill\n1.234;0\n987;1\n")
+    assert "Choose the decimal mark. You can do that under “Correct the reading”." in words(app)
+    app = set_to(set_to(app, "selectbox", "file_decimal", "comma"), "selectbox", "file_encoding", "cp950")
+    assert "987, 1234" in words(app)
+    app = upload(app, "créatinine,ill\n1.234,0\n0.9,1\n".encode())
+    assert "créatinine Numbers 0.9, 1.234" in words(app)
+
+
+def test_a_refused_layout_shows_its_lines_and_can_be_corrected():
+    head, *rows = lines_of(ward(30))
+    app = upload(visit("own_data"), as_bytes([[1, 2, 3, 4, 5], head, *rows]))
+    assert "2 Not read age sbp" in words(app)
+    assert "and not as two" in words(set_to(app, "text_input", "file_header", "two"))
+    assert "30 rows and 5 columns" in words(set_to(app, "text_input", "file_header", "2"))
+
+
+def test_findings_come_before_the_models_and_a_threshold_needs_no_refit(monkeypatch):
+    fits, fit = [], fitting.fit
+    monkeypatch.setattr(fitting, "fit", lambda *arguments: fits.append(1) or fit(*arguments))
+    app = upload(visit("own_data"), as_bytes(ward().assign(OS_months=range(120, 0, -1), news=lambda t: t["age"] // 9)))
+    app = set_to(set_to(app, "selectbox", "outcome", "died"), "selectbox", "baseline", "news")
+    assert ("120 patients in the file" in words(app), "too few patients" in words(app), fits) == (True, True, [])
+    app = set_to(press(app, "Run the audit"), "number_input", "threshold", 20)
+    shown = words(app)
+    assert shown.index("Verdict") < shown.index("too few patients") < shown.index("--baseline=news --threshold=0.2")
+    assert ("at a threshold of 20%" in shown, shown.count("too few patients"), fits) == (True, 1, [1])
