@@ -14,7 +14,7 @@ _NOT_KNOWN = (
     "|not tested|not reported|not assessed|not evaluated|not stated|no data|pending|lost|lost to follow-up"
     "|lost to follow up|ltfu|unbekannt|k.a|inconnu|inconnue|desconocido|desconhecido|sconosciuto|onbekend"
     "|不詳|不详|未知|不明|未做|未測|未测|未驗|未验|未檢|未检|未查|待查|缺失|遺漏|失聯|失联|失訪|失访"
-    "|#n/a|#null!|#div/0!|#value!|#ref!|#name?|#num!"
+    '|n/k|ditto|同上|〃|"|#n/a|#null!|#div/0!|#value!|#ref!|#name?|#num!'
 )
 MISSING = BLANK | {UNSAVED} | {shape.format(word) for word in _NOT_KNOWN.split("|") for shape in ("{}", "[{}]", "({})")}
 YES = (
@@ -39,7 +39,7 @@ NUMBERS = {"point": _number(".", ","), "comma": _number(",", ".")}
 DIGITS = {"point": str.maketrans("", "", ", '’%"), "comma": str.maketrans(",", ".", ". '’%")}
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DATE = re.compile(
-    rf"(?P<day>\d{{1,4}}([-/.])\d{{1,2}}\2\d{{1,4}}|\d{{2,4}}年\d{{1,2}}月(?:\d{{1,2}}日)?|\d{{4}}-\d\d"
+    rf"(?P<day>\d{{1,4}}([-/.])\d{{1,2}}\2\d{{1,4}}|\d{{2,4}}年\d{{1,2}}月(?:\d{{1,2}}日)?|(?:19|20)\d\d-[01]\d"
     rf"|\d{{1,2}}(?:st|nd|rd|th)?[- ]?{MONTH}[- ,]*\d{{2,4}}|{MONTH}[- ](?:\d{{1,2}}(?:st|nd|rd|th)?,? )?\d{{2,4}})"
     rf"(?:[ t,]+(?P<hour>\d{{1,2}}):(?P<minute>\d\d)(?::(?P<second>\d\d))?(?P<rest>.*))?"
 )

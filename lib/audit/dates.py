@@ -58,8 +58,9 @@ def from_words(cleaned: Sequence[str], order: str | None) -> tuple[np.ndarray, i
 
 
 def from_numbers(values: np.ndarray) -> np.ndarray:
-    """Day numbers stay as they are, and digits run together, as in 20240131 or Taiwan's 1130131, become them."""
-    days = values.copy()
+    """Day numbers stay as they are, and digits run together, as in 202401 or Taiwan's 1130131, become them."""
+    days = np.where((values > 190_000) & (values < 210_000), values * 100 + 1, values)
+    values = days.copy()
     for at in np.flatnonzero((values >= 10**6) & (values < 10**8)):
         digits = str(int(values[at]))
         days[at] = _day(f"{digits[:-4]}-{digits[-4:-2]}-{digits[-2:]}", "ymd")

@@ -26,6 +26,7 @@ ANSWERS = {
     "which_horizon": "--time, --horizon",
     "encoding": "--encoding",
     "no_header": "--header",
+    "which_visit": "--first-visit",
     "no_visit": "--first-visit",
     "one_column": "--separator",
     "ragged": "--skip-line, --extra-column",

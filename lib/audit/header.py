@@ -39,6 +39,12 @@ def _is_words(row: list[str], below: Sequence[Line]) -> bool:
     cells = [clean(cell) for cell in row]
     if any(is_number(cell) or is_date(cell) for cell in cells):
         return False
+    # A patient whose only test was haemolysed still has a sex like the others'.
+    if any(
+        cell not in MISSING and sum(clean(at(other, index)) == cell for _, other in below) > 2
+        for index, cell in enumerate(cells)
+    ):
+        return False
     numeric = [
         cell
         for index, cell in enumerate(cells)

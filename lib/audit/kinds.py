@@ -1,6 +1,5 @@
 """One column's cells as numbers, categories, dates or text, with a record of each cell not taken at face value."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -82,8 +81,11 @@ class Texts:
     def __init__(self, codes: np.ndarray, raw: list[str], missing: Collection[str] = cells.MISSING) -> None:
         self.codes, self.raw, self.cleaned = codes, raw, [cells.clean(cell) for cell in raw]
         self.rows, self.missing = np.bincount(codes, minlength=len(raw)), missing
-        self.given = np.array([cell not in missing for cell in self.cleaned])
         self.point = _numbers(self.cleaned, "point")
+        # Beside a plus, a minus is a negative test.
+        signs = {"-", "–"} if {"+", "++"} & set(self.cleaned) else set()
+        coded = np.isin(self.point, _numbers(missing, "point"))
+        self.given = np.array([cell not in missing or cell in signs for cell in self.cleaned]) & ~coded
         self.dressed = {
             at: found
             for at in np.flatnonzero(self.given & np.isnan(self.point)).tolist()
@@ -121,8 +123,9 @@ class Texts:
 
     @cached_property
     def is_numbers(self) -> bool:
-        units = {found.unit for found in self.dressed.values()}
-        return self._mostly(self.numeric, self.plain) and len(units) <= _A_HANDFUL and not self.is_codes
+        units = {found.unit for found in self.dressed.values()} - {""}
+        stages = self.numeric.sum() <= _A_HANDFUL and bool(units & {"a", "b", "c"})
+        return self._mostly(self.numeric, self.plain) and len(units) <= _A_HANDFUL and not (self.is_codes or stages)
 
     @cached_property
     def is_dates(self) -> bool:
@@ -170,18 +173,31 @@ class Texts:
         return [Note(what, int(self.rows[found].sum()), examples)] if len(found) else []
 
 
+def _on_another_scale(values: np.ndarray, usual: np.ndarray) -> bool:
+    middle, typical = abs(np.median(values)), abs(np.median(usual))
+    outside = not usual.min() <= np.median(values) <= usual.max()
+    return outside and max(middle, typical) > 1.5 * min(middle, typical)
+
+
+def _in_another_unit(texts: Texts, values: np.ndarray) -> np.ndarray:
+    """Than the commonest. Where one of the two is not written, only the size of the numbers can tell."""
+    clashing = {flag for flag, units in _ALSO_UNITS.items() if units & {each.unit for each in texts.dressed.values()}}
+    units = np.array(["%" * cell.endswith("%") for cell in texts.cleaned], object)
+    for at, found in texts.dressed.items():
+        units[at] = found.unit or (found.flag if found.flag in clashing else "")
+    groups = {unit: texts.numeric & (units == unit) for unit in sorted(set(units[texts.numeric]))}
+    kept: list[str] = []
+    other = texts.where([])
+    for unit in sorted(groups, key=lambda unit: -texts.rows[groups[unit]].sum()):
+        if kept and ((unit and any(kept)) or _on_another_scale(values[groups[unit]], values[groups[kept[0]]])):
+            other |= groups[unit]
+        else:
+            kept.append(unit)
+    return other
+
+
 def _undress(texts: Texts, values: np.ndarray) -> list[Note]:
-    """Numbers in the commonest unit are kept. Those in another would be on a different scale, so they are not."""
-    written = {found.unit for found in texts.dressed.values()}
-    units = {
-        at: found.unit or (found.flag if written & _ALSO_UNITS.get(found.flag, set()) else "")
-        for at, found in texts.dressed.items()
-    }
-    counts: Counter[str] = Counter()
-    for at, unit in units.items():
-        counts[unit] += int(texts.rows[at]) * bool(unit)
-    usual = max(counts, key=counts.__getitem__, default="")
-    other = texts.where(at for at, unit in units.items() if unit not in ("", usual))
+    other = _in_another_unit(texts, values)
     values[other] = np.nan
     return [
         *texts.note("limits", texts.where(at for at, found in texts.dressed.items() if found.is_limit) & ~other),
@@ -208,7 +224,7 @@ def _kind(name: str, texts: Texts, decimal: str) -> str:
         return "yes_no"
     if texts.is_numbers:
         return "date" if _are_day_numbers(name, texts.numbers(decimal)) else "number"
-    if texts.is_dates:
+    if texts.is_dates and not names.is_a_number_for_people(name):
         return "date"
     prose = len(words) > min(MAX_CATEGORIES, max(_A_HANDFUL, texts.rows[texts.given].sum() / 2))
     return "text" if prose else "category"

@@ -82,7 +82,7 @@ def paragraph(text: Text, audit: Audit) -> str:
         ("outcome", {"column": choices.outcome, "ill": list(choices.positive), "well": list(choices.negative)}),
     ]
     lines = [sentence(text, f"methods.{name}", values) for name, values in parts]
-    lines += [sentence(text, f"settled.{name}", values) for name, values in study.notes]
+    lines += [sentence(text, f"settled.{name}", values) for name, values in study.notes if name != "several_well"]
     # Every name is given: a methods section cannot end in an ellipsis.
     named = {
         "predictors": [column.name for column in used],

@@ -15,19 +15,24 @@ NAMES_A_GROUP = re.compile(
     r"\b(site|cent(er|re)|ward|clinic|practice|facility|doctor|physician|surgeon|provider|region|icu)\b"
     r"|\bhospital (id|code)\b|[醫医][院師师生]|病房|科[別别室]"
 )
-_SPAN = r"(days?|weeks?|mo|mos|months?|yrs?|years?|time)"
+_SPAN = r"([dmy]|days?|weeks?|mo|mos|months?|yrs?|years?|time)"
 NAMES_THE_FUTURE = re.compile(
-    r"follow ?up|\bfu\b|\bfu ?time|discharg|\blos\b|\bstay\b|lengthofstay|^time( in)?( days?| months?| years?)?$"
+    r"follow ?up|\bfu\b|\bfu ?time|discharg|\b[hs]?los\b|\bstay\b|lengthofstay|^time( in)?( days?| months?| years?)?$"
     r"|\b(time|days|months|years) (to|until)\b|\b(hospital|icu|inpatient) days\b|\b(days|time) in (hospital|icu)\b"
     r"|surviv|\b(death|died|dead|mortality|autopsy|outcome|censored)\b|readmi|\bpost ?op"
     # Alone, or with a time or a status: elsewhere OS is the left eye.
     rf"|^os$|\b(os|surv|event) ?({_SPAN}|status|event)\b|\b{_SPAN} os\b|\b(pfs|dfs|rfs|efs|dss|dmfs|pfi|dfi|ttp|tte)\b"
-    r"|\blast (contact|seen|known)\b|überleb|verweildauer|entlass|\bsurvie\b|\bsuivi\b|superviv|seguimiento|sobrevi"
+    r"|\blast (contact|seen|known)\b|überleb|verweildauer|entlass|\bsurvie\b|\bsuivi\b"
+    r"|superviv|seguimiento|sobrevi|sopravviv"
     r"|追[蹤踪]|[隨随][訪访]|出院|住院(天|日[數数]|[時时][間间長长])|死亡|存活|生存|[術术][後后]"
 )
 NAMES_THE_PAST = re.compile(r"\b(history|hx|family|prior|previous|past|predicted|expected)\b|家族|既往|病史")
+# Findings and drugs that only sound like the future.
+NAMES_THE_PRESENT = re.compile(
+    r"(vaginal|nipple|nasal|ear|eye|urethral|wound) discharge|dead space|\b5 fu\b|los angeles"
+)
 NAMES_A_DATE = re.compile(
-    r"\b(date|dob|dt|fecha|admitted|born)\b|datum|(adm|admit|birth)date|日期|[院生術术診诊]日$|日付"
+    r"\b((?<!to )date|dob|dt|fecha|admitted|born)\b|datum|(adm|admit|birth)date|日期|[院生術术診诊]日$|日付"
 )
 NAMES_A_VISIT = re.compile(r"\b(event name|visit|timepoint|time point|wave)\b|訪視|访视|時間點|时间点")
 
@@ -39,3 +44,8 @@ def words(name: str) -> str:
 
 def has(pattern: re.Pattern[str], name: str) -> bool:
     return pattern.search(words(name)) is not None
+
+
+def is_a_number_for_people(name: str) -> bool:
+    """Such a column is never a date or a pair of numbers, whatever its cells look like."""
+    return has(NAMES_A_RECORD, name) and not has(NAMES_A_DATE, name)

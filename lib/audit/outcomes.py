@@ -1,6 +1,7 @@
 """Which values of the outcome mean disease, which mean none, and which mean that nobody knows."""
 
 import math
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,7 +11,9 @@ from lib.audit.limits import Refusal
 from lib.audit.table import Column
 
 MAX_OUTCOME_VALUES = 10
-_CODES_FOR_UNKNOWN = (-99, -9, -1, 8, 9, 88, 98, 99, 999)
+_UNSURE = re.compile(
+    r"unkn|unsure|uncertain|unclear|\bnot\b|other|miss|lost|indeterm|equivocal|\?|unkl|unbek|descon|ignora|incon|不|未|其他"
+)
 
 
 def outcome_values(column: Column) -> dict[str, float]:
@@ -48,8 +51,8 @@ def _values(column: Column, words: Sequence[str]) -> set[float]:
 def _is_in_doubt(column: Column, rest: dict[str, float]) -> bool:
     """Beside a plain "No", or as a 9 among small codes, a value may well mean "not known"."""
     if column.kind == "number":
-        return any(value in _CODES_FOR_UNKNOWN and value - 1 not in column.present for value in rest.values())
-    return any(cells.clean(word) in cells.NO for word in rest)
+        return min(rest.values()) < 0 or bool((np.diff(np.unique(column.present)) > 3).any())
+    return any(word in cells.NO or _UNSURE.search(word) for word in map(cells.clean, rest))
 
 
 def sides(column: Column, positive: Sequence[str], negative: Sequence[str]) -> tuple[tuple[float, ...], ...]:
@@ -70,7 +73,7 @@ def sides(column: Column, positive: Sequence[str], negative: Sequence[str]) -> t
 
 
 def at_horizon(event: np.ndarray, time: np.ndarray, horizon: float) -> tuple[np.ndarray, np.ndarray]:
-    """The outcome by that time, and who was last seen event-free before it. Theirs is unknown."""
-    censored = (event == 0) & (time < horizon)
-    unknown = np.isnan(event) | np.isnan(time) | censored
+    """The outcome by that time, and who was not followed to it: last seen event-free before it, or with no time."""
+    censored = ~np.isnan(event) & (np.isnan(time) | (event == 0) & (time < horizon))
+    unknown = np.isnan(event) | censored
     return np.where(unknown, np.nan, (event == 1) & (time <= horizon)), censored

@@ -9,7 +9,7 @@ import pandas as pd
 from lib.audit import names
 from lib.audit.limits import Refusal
 from lib.audit.repeats import first_of_each, numbered, row_keys
-from lib.audit.table import Column
+from lib.audit.table import MODELLED, Column
 from lib.measures.scores import FEWEST
 
 _PLAIN_NAMES = ("id", "record id", "recordid", "study id", "studyid", "case id", "編號", "编号", "住院號", "住院号")
@@ -99,13 +99,28 @@ def _one_of(candidates: Sequence[Column]) -> Column:
     return candidates[0]
 
 
-def _by_name(possible: Sequence[Column]) -> list[Column]:
-    named = [column for column in possible if names.has(names.NAMES_A_RECORD, column.name)]
+def _by_name(offered: Sequence[Column]) -> list[Column]:
+    named = [column for column in offered if names.has(names.NAMES_A_RECORD, column.name)]
     people = [column for column in named if names.has(names.NAMES_A_PERSON, column.name)]
     return people or [column for column in named if names.words(column.name) in _PLAIN_NAMES]
 
 
-def _by_behaviour(possible: Sequence[Column], outcome: Column, columns: Sequence[Column]) -> Column | None:
+def _are_strangers(column: Column, columns: Sequence[Column]) -> bool:
+    """Many full rows share a number and nothing else, as when each site counts its patients from 1."""
+    others = [each for each in columns if each is not column and each.kind in MODELLED and each.distinct > 1]
+    full = all(each.missing < 0.3 * len(each.values) for each in others)
+    many = len(column.present) - column.distinct >= 3 * FEWEST
+    rows = np.random.default_rng(0).permutation(column.distinct)
+    # In a random order, so that a file sorted by outcome still shows that a patient keeps theirs.
+    ids = np.where(
+        np.isnan(column.values), np.nan, rows[np.searchsorted(np.unique(column.present), column.values) % len(rows)]
+    )
+    return full and many and not any(_fixed_within(ids, [each.values for each in others]))
+
+
+def _by_behaviour(
+    possible: Sequence[Column], outcome: Column, columns: Sequence[Column], may_ask: bool
+) -> Column | None:
     """Whatever it is called, a patient's number comes with the same outcome, age and sex each time."""
     # Copied rows agree on everything, and would make any column look like one.
     rows = first_of_each(row_keys(column.values for column in columns if not is_identifier(column)))
@@ -121,8 +136,9 @@ def _by_behaviour(possible: Sequence[Column], outcome: Column, columns: Sequence
         ]
         if outcome in fixed or _has_one_outcome_each(column.identity, outcome.values):
             sure.append(column)
-        elif len(fixed) > 1 or (fixed and is_identifier(at_rows(column, first_of_each(row_keys([column.identity]))))):
-            likely.append(column)
+        elif may_ask and fixed and not names.has(names.NAMES_A_GROUP, column.name):
+            once = at_rows(column, first_of_each(row_keys([column.identity])))
+            likely += [column] * (is_identifier(once) or len(fixed) > 1)
     if likely and not sure:
         raise Refusal("which_patient", columns=[column.name for column in likely])
     # A baseline measurement also stays with its patient, but two patients can share one.
@@ -131,29 +147,31 @@ def _by_behaviour(possible: Sequence[Column], outcome: Column, columns: Sequence
 
 def find(offered: Sequence[Column], outcome: Column, columns: Sequence[Column]) -> Column | None:
     """The column that shows some patient to have several rows, if any does."""
-    possible = [
+    varied = [column for column in offered if column.distinct >= FEWEST]
+    named = _by_name([column for column in varied if column.kind != "date"])
+    repeating = [column for column in named if _repeats(column) or _continues(column, outcome, columns)]
+    if repeating := [column for column in repeating if not _are_strangers(column, columns)]:
+        return _one_of(
+            [
+                *repeating,
+                *(column for column in named if not (_repeats(column) or column.missing or column in repeating)),
+            ]
+        )
+    # Five-digit numbers can pass for a spreadsheet's dates.
+    whole = [
         column
-        for column in offered
-        if column.kind in ("number", "category", "text")
-        and column.distinct >= FEWEST
-        and not (column.present % 1).any()
-        and not names.has(names.NAMES_A_GROUP, column.name)
+        for column in varied
+        if not (column.present % 1).any() and (column.kind != "date" or not names.has(names.NAMES_A_DATE, column.name))
     ]
-    named = _by_name(possible)
-    if repeating := [column for column in named if _repeats(column) or _continues(column, outcome, columns)]:
-        unique = [column for column in named if column not in repeating and not column.missing]
-        return _one_of([*repeating, *unique])
-    if any(names.has(names.NAMES_A_PERSON, column.name) for column in named):
-        return None
-    for column in possible:
+    for column in whole:
         if (
             column.missing > _MANY_BLANK * len(column.values)
             and is_identifier(column)
             and _continues(column, outcome, columns)
         ):
             return column
-    few_rows_each = [column for column in possible if column.distinct * _MOST_ROWS_EACH >= len(column.values)]
-    return _by_behaviour(few_rows_each, outcome, columns)
+    few_rows_each = [column for column in whole if column.distinct * _MOST_ROWS_EACH >= len(column.values)]
+    return _by_behaviour(few_rows_each, outcome, columns, may_ask=not named)
 
 
 def blank_ids(patient: Column, outcome: Column, columns: Sequence[Column]) -> str:

@@ -133,7 +133,7 @@ def _by_patient(
 ) -> tuple[Table, Choices, list[Detail], int]:
     """Nothing from a later visit is kept but the outcome and its time."""
     visit = visits.visit_column(table)
-    first = visits.first_visit(visit, who, choices.first_visit) if visit else None
+    first = visits.first_visit(visit, who, event, choices.first_visit) if visit else None
     starts, ends = visits.starting_rows(who, visit, first), visits.outcome_rows(who, event)
     outcome, patient = table.find(choices.outcome), table.find(choices.patient or "")
     taken = {outcome: outcome.values[ends], patient: patient.identity[first_of_each(who)]}
@@ -162,6 +162,8 @@ def study(table: Table, choices: Choices) -> Study:
     labels = [tuple(map(outcome.label, side)) for side in (positive, negative)]
     choices = replace(choices, outcome=outcome.name, positive=labels[0], negative=labels[1])
     choices, notes = _with_patient(table, choices, [outcome, *roles.values()])
+    if len(negative) > 1:
+        notes.append(("several_well", {"values": list(labels[1])}))
 
     def events(column: Column) -> np.ndarray:
         return np.select([np.isin(column.values, positive), np.isin(column.values, negative)], [1, 0], np.nan)
@@ -169,8 +171,9 @@ def study(table: Table, choices: Choices) -> Study:
     who, lost = None, 0
     if choices.patient:
         who = people.of_rows(table.find(choices.patient), choices.blank_ids)
-        choices = replace(choices, rows=choices.rows or visits.layout(table, who, events(outcome)))
-    elif choices.rows == "first":
+        rows = choices.rows or ("first" if choices.first_visit else None)
+        choices = replace(choices, rows=rows or visits.layout(table, who, events(outcome), roles.get("time")))
+    elif choices.rows == "first" or choices.first_visit:
         raise Refusal("rows_need_patient")
     if who is not None and choices.rows == "first":
         table, choices, more, lost = _by_patient(table, choices, who, events(outcome))

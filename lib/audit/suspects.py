@@ -18,7 +18,8 @@ SENTINELS = (99, 999, 9999, 99999, -1, -9, -99, -999, -9999)
 
 def names_the_future(column: Column) -> bool:
     name = column.part_of or column.name
-    return names.has(names.NAMES_THE_FUTURE, name) and not names.has(names.NAMES_THE_PAST, name)
+    innocent = names.has(names.NAMES_THE_PAST, name) or names.has(names.NAMES_THE_PRESENT, name)
+    return names.has(names.NAMES_THE_FUTURE, name) and not innocent
 
 
 def _held_out_rates(groups: np.ndarray, y: np.ndarray) -> np.ndarray:

@@ -11,6 +11,7 @@ from lib.audit import cells, kinds
 from lib.audit.kinds import MODELLED, Column, Texts
 from lib.audit.layout import Grid, find_table, titles
 from lib.audit.limits import Refusal
+from lib.audit.names import is_a_number_for_people
 from lib.audit.sources import Options, open_source
 
 __all__ = ["MODELLED", "Column", "Table", "may_have", "names", "read"]
@@ -96,7 +97,7 @@ def _parts(name: str, column: pd.Series, options: Options, whole: bool) -> dict[
     codes, distinct = pd.factorize(column)
     more, fewer = ({cells.clean(word) for word in words} for words in (options.missing, options.not_missing))
     texts = Texts(codes, distinct.tolist(), (cells.MISSING | more) - (fewer - {""}))
-    halves = [] if whole else texts.halves()
+    halves = [] if whole or is_a_number_for_people(name) else texts.halves()
     return {f"{name} [{number}]": half for number, half in enumerate(halves, start=1)} or {name: texts}
 
 

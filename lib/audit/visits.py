@@ -10,7 +10,7 @@ from lib.audit.limits import Refusal
 from lib.audit.repeats import first_of_each
 from lib.audit.table import Column, Table
 
-_FIRST_VISITS = (r"baseline|基[線线準准]", r"admission|enrol|inclusion|入院|收案|入组|^0$")
+_FIRST_VISITS = (r"(baseline|基[線线準准])", r"(admission|enrol|inclusion|screening|入院|收案|入组|(day |d)?0$)")
 
 
 def visit_column(table: Table) -> Column | None:
@@ -18,7 +18,7 @@ def visit_column(table: Table) -> Column | None:
     return next((each for each in named if each.kind in ("category", "number") and 1 < each.distinct <= 50), None)
 
 
-def layout(table: Table, people: np.ndarray, event: np.ndarray) -> str:
+def layout(table: Table, people: np.ndarray, event: np.ndarray, time: Column | None) -> str:
     """Returns "first" if the outcome has a row of its own, and "all" if every row has one."""
     rows, outcomes = np.bincount(people), np.bincount(people, ~np.isnan(event))
     several = (rows > 1) & (outcomes > 0)
@@ -26,14 +26,16 @@ def layout(table: Table, people: np.ndarray, event: np.ndarray) -> str:
         return "all"
     visit = visit_column(table)
     partly = np.mean(outcomes[several] < rows[several])
-    if partly >= 0.8 or (visit and "redcap" in visit.name.casefold()):
+    # A time that moves from row to row is each visit's, so the patient's follow-up is in their last.
+    timed = time is not None and pd.Series(time.values).groupby(people).nunique()[several].gt(1).mean() > 0.5
+    if partly >= 0.8 or timed or (visit and "redcap" in visit.name.casefold()):
         return "first"
     if partly > 0.3 and several.sum() >= 10:
         raise Refusal("which_rows", count=int((outcomes[several] < rows[several]).sum()))
     return "all"
 
 
-def first_visit(visit: Column, people: np.ndarray, chosen: str | None) -> float:
+def first_visit(visit: Column, people: np.ndarray, event: np.ndarray, chosen: str | None) -> float:
     """The visit that the user names, or that is named like the first, or else that most patients' rows start with."""
     labels = {value: cells.clean(visit.label(value)) for value in np.unique(visit.present).tolist()}
     if chosen is not None:
@@ -44,8 +46,12 @@ def first_visit(visit: Column, people: np.ndarray, chosen: str | None) -> float:
     if visit.kind == "number":
         return min(labels)
     starts = pd.Series(visit.values[first_of_each(people)]).value_counts().index.tolist()
-    named = (value for words in _FIRST_VISITS for value in [*starts, *labels] if re.search(words, labels[value]))
-    return next(named, starts[0] if starts else min(labels))
+    for value in (value for words in _FIRST_VISITS for value in [*starts, *labels] if re.match(words, labels[value])):
+        return value
+    # An export with the newest row first would otherwise predict the outcome from its own visit.
+    if not starts or np.isfinite(event[visit.values == starts[0]]).mean() > 0.5:
+        raise Refusal("which_visit", column=visit.name, values=list(map(visit.label, labels)))
+    return starts[0]
 
 
 def starting_rows(people: np.ndarray, visit: Column | None, first: float | None) -> np.ndarray:

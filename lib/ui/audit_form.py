@@ -23,7 +23,7 @@ _LINES = ("header", "skip_line", "keep_line")
 _ANSWERED_IN = {
     **dict.fromkeys(("which_decimal", "which_dates", "which_encoding", "which_extra_column", "encoding"), "misread"),
     **dict.fromkeys(("no_header", "no_line", "one_column", "ragged", "bad_lines", "two_kinds"), "misread"),
-    **dict.fromkeys(("which_blank_ids", "which_rows", "no_visit", "rows_need_patient"), "several_rows"),
+    **dict.fromkeys(("which_blank_ids", "which_rows", "which_visit", "no_visit", "rows_need_patient"), "several_rows"),
 }
 
 

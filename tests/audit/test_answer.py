@@ -66,7 +66,9 @@ def test_the_honest_score_is_the_score_of_the_file_without_its_leak():
 
 @pytest.mark.parametrize("name", ["OS_months", "os.time", "PFS (days)", "DFS", "futime", "生存期", "Überlebenszeit"])
 def test_a_survival_time_is_a_suspect(name):
-    assert inspected(LARGE.assign(**{name: NOISE, "IOP_OS": NOISE, "dose": NOISE})).leaks == [name]
+    assert inspected(
+        LARGE.assign(**{name: NOISE, "IOP_OS": NOISE, "nipple discharge": NOISE, "dose": NOISE})
+    ).leaks == [name]
 
 
 def test_a_test_done_in_sicker_patients_is_no_leak():

@@ -49,9 +49,17 @@ def test_two_units_are_never_mixed(usual, other):
     assert inspected(WARD.assign(lab=cells)).findings["unread"][0][0] == "other_unit"
 
 
-@pytest.mark.parametrize("names", [("<50", "50-69", ">70"), ("1", "2a", "2b"), ("neg", "1+", "2+"), ("T1", "T2", "T3")])
+@pytest.mark.parametrize(
+    "names", [("<50", "50-69", ">70"), ("1", "2a", "2b"), ("neg", "1+", "2+"), ("T1", "T2", "T3"), ("-", "+", "++")]
+)
 def test_bands_and_stages_stay_categories(names):
-    assert opened(WARD.assign(stage=names * 20)).columns["stage"].kind == "category"
+    column = opened(WARD.assign(stage=names * 20)).columns["stage"]
+    assert (column.kind, column.distinct) == ("category", 3)
+
+
+@pytest.mark.parametrize("odd", ["174 umol/L", "110%"])
+def test_a_unit_written_only_on_the_exception_is_not_kept_on_the_wrong_scale(odd):
+    assert lab([odd, *LEVELS[1:]]) == [-1, *LEVELS[1:]]
 
 
 def test_a_blood_pressure_is_two_numbers():
@@ -96,7 +104,7 @@ def test_a_doubtful_date_is_asked_about_only_when_it_is_used():
 
 
 def test_the_user_can_overrule_a_kind_and_a_word():
-    table = WARD.assign(ward=[1, 2, 999] * 20, state=["kept", "lost"] * 30)
+    table = WARD.assign(ward=[1.0, 2.0, 999.0] * 20, state=["kept", "lost"] * 30)
     assert opened(table, as_category=("WARD",)).columns["ward"].kind == "category"
     assert values(table, missing=("999",))["ward"][:3] == [1, 2, -1]
     assert [opened(table, not_missing=words).columns["state"].distinct for words in ((), ("Lost",))] == [1, 2]

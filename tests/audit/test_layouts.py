@@ -111,9 +111,28 @@ def test_stray_quotation_marks_do_not_swallow_patients(rows):
     assert refusal.value.values == {"line": 4}
 
 
-def test_total_is_also_an_operation():
-    operations = ["Total", "Subtotal", "Total hip replacement", "Wedge", "Partial"] * 6
-    assert len(opened(WARD.assign(operation=operations)[["operation", *HEAD]])) == 30
+@pytest.mark.parametrize(
+    "operations",
+    [["Total", "Subtotal", "Total hip replacement", "Wedge", "Partial"] * 6, ["Distal"] * 24 + ["Total"] * 6],
+)
+def test_total_is_also_an_operation(operations):
+    assert len(opened(WARD.assign(operation=operations, asa=[1, 4, 2] * 10)[["operation", "asa", *HEAD]])) == 30
+
+
+@pytest.mark.parametrize("last", [["Razem", 1800, 4000, 31, 4100, 12], ["SD", 17, 25, 0.3, 6, 0.49], ["```"]])
+def test_a_last_row_of_sums_is_no_patient_in_any_language(last):
+    assert len(opened([["name", *HEAD], *(["Lin", *row] for row in ROWS), last])) == 30
+
+
+def test_a_first_patient_with_a_remark_is_no_header():
+    assert (
+        len(
+            opened(
+                WARD[["creatinine"]].assign(sex=["M", "F"] * 15, creatinine=["haemolysed", *CLEAN["creatinine"][1:]])
+            )
+        )
+        == 30
+    )
 
 
 def test_the_user_can_overrule_every_line():
@@ -131,3 +150,7 @@ def test_the_preview_marks_the_header_and_what_was_set_aside():
     roles = {int(number): role for number, role, *_ in shown}
     assert roles == {1: "Title", 2: "Header", **dict.fromkeys(range(3, 8), "Data"), 12: "Total", 34: "Note"}
     assert shown[2][2:] == list(map(str, ROWS[0]))
+
+
+def test_a_column_that_only_starts_like_yes_or_no_loses_nobody():
+    assert len(opened(ward(100).assign(days=[0, 1] * 35 + [30] * 30))) == 100

@@ -25,7 +25,7 @@ def same_patients(result, ids):
     return np.array_equal(pd.factorize(result.groups)[0], pd.factorize(np.asarray(ids))[0])
 
 
-@pytest.mark.parametrize("name", ["chart_no", "病歷號", "Potilas", "x7"])
+@pytest.mark.parametrize("name", ["chart_no", "病歷號", "Potilas", "x7", "Clinic No"])
 @pytest.mark.parametrize("lettered", [0, 5, 60, 120])
 def test_a_patient_number_is_found_under_any_name_and_is_no_predictor(name, lettered):
     table = seen_again([f"T{number}" if at < lettered else str(number) for at, number in enumerate(NUMBERS)], name)
@@ -57,7 +57,7 @@ def test_columns_that_follow_from_others_are_no_patients():
 
 
 def test_two_plausible_patient_columns_are_asked_about():
-    table = seen_again(NUMBERS, "patient_id").assign(subject_id=np.arange(240) // 3)
+    table = seen_again(NUMBERS, "patient_id").assign(subject_id=[*range(120), *range(110), *range(200, 210)])
     with pytest.raises(Refusal, match="which_patient") as refusal:
         inspected(table)
     assert refusal.value.values == {"columns": ["patient_id", "subject_id"]}
@@ -152,7 +152,14 @@ def test_an_unknown_outcome_is_left_out_and_counted(word):
 
 
 @pytest.mark.parametrize(
-    ("no", "yes", "other"), [("Nein", "Ja", "weiß nicht"), ("0", "1", "9"), ("No", "Yes", "Moved")]
+    ("no", "yes", "other"),
+    [
+        ("Nein", "Ja", "weiß nicht"),
+        ("0", "1", "9"),
+        ("No", "Yes", "Moved"),
+        ("Home", "Died", "Not sure"),
+        ("痊癒", "死亡", "不清楚"),
+    ],
 )
 def test_a_third_outcome_is_never_taken_for_no_disease_in_silence(no, yes, other):
     table = WARD.assign(died=[other] * 20 + [yes if died else no for died in WARD["died"][20:]])
@@ -168,10 +175,10 @@ def test_the_outcome_at_a_horizon():
     cases = pd.DataFrame({"died": [1, 1, 1, 0, 0, 0, 1], "days": [10, 30, 31, 29, 30, 90, None]})
     table = ward(70).assign(**pd.concat([cases] * 10, ignore_index=True))
     result = inspected(table, time="days", horizon=30)
-    assert (result.study.y[:5].tolist(), len(result.study.y), result.study.censored) == ([1, 1, 0, 0, 0], 50, 10)
-    assert result.findings["censored"] == [("censored", {"count": 10, "share": 10 / 60})]
+    assert (result.study.y[:5].tolist(), len(result.study.y), result.study.censored) == ([1, 1, 0, 0, 0], 50, 20)
+    assert result.findings["censored"] == [("censored", {"count": 20, "share": 20 / 70})]
     assert "days" not in [column.name for column in result.predictors]
-    assert "censored" not in inspected(table, time="days", horizon=20).findings
+    assert "censored" not in inspected(table.dropna(), time="days", horizon=20).findings
 
 
 @pytest.mark.parametrize(
@@ -194,3 +201,53 @@ def test_the_outcome_at_a_horizon():
 def test_a_choice_that_cannot_work_names_its_cause(choices, cause):
     with pytest.raises(Refusal, match=f"^{cause}$"):
         inspected(WARD.assign(word=["a", "b"] * 60, same=1), **choices)
+
+
+@pytest.mark.parametrize(
+    ("name", "ids"),
+    [
+        ("patient_id", [f"{2001 + at // 10}-{at % 10 + 1:02}" for at in range(120)]),
+        ("patient_id", [f"{at + 1}/23" for at in range(120)]),
+        ("patient_id", [f"{1 + at // 40}.{11 + 2 * (at % 40)}" for at in range(120)]),
+        ("x7", 40_000 + 37 * np.arange(120)),
+    ],
+)
+def test_an_id_that_looks_like_something_else(name, ids):
+    result = inspected(
+        seen_again(ids, name).assign(patient_row_id=range(240)).drop(columns=["patient_row_id"] * (name != "x7"))
+    )
+    assert (result.patients, len(result.predictors)) == (120, 4)
+
+
+def test_strangers_who_share_a_number_are_not_merged_but_pointed_out():
+    result = inspected(WARD.assign(patient_id=list(range(30)) * 4))
+    assert (result.patients, "repeated_ids" in result.findings) == (120, True)
+
+
+def test_ditto_marks_belong_to_the_patient_above():
+    table = in_patient_order(seen_again(NUMBERS, "patient"), "patient")
+    assert (
+        inspected(table.assign(patient=table["patient"].astype(str).where(table.index % 2 == 0, "〃"))).patients == 120
+    )
+
+
+def visits_named(first, last):
+    start = WARD.assign(id=range(120), visit=first, died=np.nan)
+    return pd.concat([start.assign(visit=last, age=np.nan, died=WARD["died"]), start], ignore_index=True)
+
+
+def test_the_first_visit_is_never_the_outcomes_own_unasked():
+    assert inspected(visits_named("Screening", "6 months from baseline")).study.choices.first_visit == "Screening"
+    with pytest.raises(Refusal, match="which_visit"):
+        inspected(visits_named("Aufnahme", "Tag 30"))
+
+
+def test_a_time_at_each_visit_gives_each_patients_follow_up():
+    rows = [WARD.assign(id=range(120), day=day, died=WARD["died"] * (day == 365)) for day in (0, 30, 365)]
+    result = inspected(pd.concat(rows), time="day", horizon=365)
+    assert (result.study.censored, result.study.y.tolist()) == (0, WARD["died"].tolist())
+
+
+def test_several_values_for_no_disease_are_named():
+    result = inspected(WARD.assign(died=["Home", "Rehab", "Died"] * 40), positive=("Died",))
+    assert result.study.notes == (("several_well", {"values": ["Home", "Rehab"]}),)

@@ -6,7 +6,6 @@ from tests.audit.test_reading import HEAD, ROWS
 from tests.audit.wards import as_bytes, as_workbook, lines_of, ward
 from tests.support import press, ran, url, visit, widget, words
 
-
 pytestmark = pytest.mark.usefixtures("quick_models")
 
 
