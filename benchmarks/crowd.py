@@ -1,12 +1,14 @@
-"""A workshop's load: a cold start, a full room, thirty different seeds, and memory over time."""
+"""A workshop's load: one cold lesson, a full room, thirty different seeds, and memory over time."""
 
 import argparse
 import asyncio
 import re
 import time
+from itertools import product
 
 import numpy as np
 
+from benchmarks.audit import invented
 from benchmarks.server import Server, serve
 from benchmarks.visitor import MAIN_CONTROL, View, visitor
 from lib.text import LANGUAGES, entries
@@ -22,16 +24,8 @@ async def look(server: Server, page: str, query: str = "") -> View:
 
 async def cold_start() -> None:
     with serve() as server:
-        started, home = time.perf_counter(), await look(server, "")
-        await asyncio.sleep(5)
-        waits = []
-        for page in LESSONS:
-            waits.append((await look(server, page)).seconds)
+        await look(server, "")
         server.wait_until_idle()
-        print(
-            f"Fresh server: home in {home.seconds:.2f} s; every default ready by {time.perf_counter() - started:.0f} s."
-        )
-        print(f"  Five seconds after home, racing through the lessons: slowest page {max(waits):.2f} s.")
         for people, seed in ((1, 1), (30, 2)):
             cpu = server.cpu_seconds
             views = await asyncio.gather(*(look(server, "importance", f"seed={seed}") for _ in range(people)))
@@ -63,7 +57,7 @@ async def attend(server: Server, code: str, seed: int, until: float, roaming: bo
             await asyncio.sleep(pause)
             roll, page = chance.random(), chance.choice(LESSONS)
             if roll < 0.1 and roaming:
-                tab = chance.choice([key.removeprefix("tab.") for key in entries("en", page) if key.startswith("tab.")])
+                tab = chance.choice(tabs_of(page))
                 split = chance.randrange(10_000) if chance.random() < 0.2 else 42
                 await person.open(page, f"tab={tab}&seed={split}&lang={language}")
                 await person.open(page, f"tab=first&seed={split}&lang={language}")
@@ -130,14 +124,34 @@ async def room() -> None:
         print(f"  Meanwhile on warm pages: median {1000 * np.median(warm):.0f} ms, slowest {1000 * max(warm):.0f} ms.")
 
 
+def tabs_of(page: str) -> list[str]:
+    return [key.removeprefix("tab.") for key in entries("en", page) if key.startswith("tab.")]
+
+
+async def audit_largest_file(server: Server) -> None:
+    data, started = invented(100_000, 40).to_csv(index=False).encode(), time.perf_counter()
+    async with visitor(server.port) as person:
+        await person.open("own_data")
+        await person.upload(server.url, data)
+        await person.choose("audit_outcome", "disease")
+        assert "Verdict" in (await person.press("Run the audit")).words
+    print(f"A {len(data) / 2**20:.0f} MB file was audited in {time.perf_counter() - started:.0f} s.")
+
+
 async def memory(minutes: int) -> None:
-    with serve() as server:
-        await look(server, "")
+    """The room goes on for five minutes more, while the largest file is audited."""
+    with serve("--server.enableXsrfProtection=false") as server:
+        for page in LESSONS:
+            for tab, language in product(tabs_of(page), LANGUAGES):
+                await look(server, page, f"tab={tab}&lang={language}")
         server.wait_until_idle()
-        load = asyncio.create_task(full_room(server, 60 * minutes, roaming=True))
+        print(f"Every tab in every language: {server.megabytes:.0f} MB", flush=True)
+        load = asyncio.create_task(full_room(server, 60 * (minutes + 5), roaming=True))
         for minute in range(1, minutes + 1):
             await asyncio.sleep(60)
             print(f"Minute {minute}: {server.megabytes:.0f} MB", flush=True)
+        await audit_largest_file(server)
+        print(f"The most at any moment: {server.peak_megabytes:.0f} MB", flush=True)
         times = await load
         print(f"{len(times)} actions, no errors: 95th percentile {np.percentile(times, 95):.2f} s.")
 
@@ -145,6 +159,6 @@ async def memory(minutes: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("test", choices=("cold", "room", "memory"))
-    parser.add_argument("--minutes", type=int, default=20, help="for memory")
+    parser.add_argument("--minutes", type=int, default=60, help="for memory")
     given = parser.parse_args()
     asyncio.run(memory(given.minutes) if given.test == "memory" else room() if given.test == "room" else cold_start())

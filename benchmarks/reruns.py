@@ -8,24 +8,24 @@ from benchmarks.server import ROOT, Server, serve
 from benchmarks.visitor import MAIN_CONTROL, visitor
 
 VISITORS = 10
-SECONDS = 5
+SECONDS = 3
 STREAMLIT = (sys.executable, "-m", "streamlit", "run")
 
 
-async def measure(server: Server, page: str, control: str) -> tuple[float, float]:
-    """Server CPU milliseconds a rerun, and reruns a second."""
+async def measure(server: Server, page: str, control: str, whole: bool = False) -> tuple[float, float]:
+    """Server CPU milliseconds a rerun, and reruns a second. `whole` reruns the page, as a new tab or an answer does."""
 
     async def drag(seed: int, until: float) -> int:
         async with visitor(server.port, seed) as person:
             await person.open(page, "guess=skip")
             moves = 1
             while time.perf_counter() < until:
-                await person.move(control)
+                await (person.run() if whole else person.move(control))
                 moves += 1
             return moves
 
-    await drag(0, time.perf_counter() + 2)
-    server.wait_until_idle()
+    await drag(0, time.perf_counter() + (0 if whole else 2))
+    server.wait_until_idle(0.5)
     cpu, started = server.cpu_seconds, time.perf_counter()
     runs = sum(await asyncio.gather(*(drag(seed, started + SECONDS) for seed in range(VISITORS))))
     return 1000 * (server.cpu_seconds - cpu) / runs, runs / (time.perf_counter() - started)
@@ -41,13 +41,18 @@ async def main() -> None:
     with serve(command=(*STREAMLIT, "obvious.py"), cwd=baseline) as server:
         obvious = await measure(server, "", "depth")
     results = {"trivial": trivial, "obvious": obvious}
+    wholes: dict[str, float] = {}
     with serve() as server:
+        await measure(server, "tree", "depth")
+        server.wait_until_idle()
         for page, control in MAIN_CONTROL.items():
             results[page] = await measure(server, page, control)
+            wholes[page] = (await measure(server, page, control, whole=True))[0] / trivial[0]
     for name, (cpu, rate) in results.items():
         print(
             f"{name:12} {cpu:6.1f} ms CPU ({cpu / trivial[0]:4.1f} × trivial) "
             f"{rate:6.1f} a second ({rate / obvious[1]:4.1f} × obvious)"
+            + (f", whole page {wholes[name]:4.1f} × trivial" if name in wholes else "")
         )
 
 

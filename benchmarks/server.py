@@ -48,8 +48,14 @@ class Server:
     def megabytes(self) -> float:
         return self.process.memory_info().rss / 2**20
 
-    def wait_until_idle(self) -> None:
-        while self.process.cpu_percent(interval=0.5) > 10:
+    @property
+    def peak_megabytes(self) -> float:
+        status = Path(f"/proc/{self.process.pid}/status").read_text(encoding="utf-8")
+        return int(status.partition("VmHWM:")[2].split()[0]) / 1024
+
+    def wait_until_idle(self, seconds: float = 2.5) -> None:
+        """By default for longer than the pause before the warm-up."""
+        while self.process.cpu_percent(interval=seconds) > 5:
             pass
 
 
@@ -57,7 +63,10 @@ class Server:
 def serve(
     *flags: str, command: Sequence[str] = APP, cwd: Path = ROOT, port: int = 0, **settings: str
 ) -> Iterator[Server]:
-    """`settings` are environment variables. Unless they say otherwise, the rooms go in a scratch folder."""
+    """`settings` are environment variables. Unless they say otherwise, the rooms go in a scratch folder.
+
+    With CORE_SHARE=0.5 in our own environment, the server is held to half a core.
+    """
     port = port or free_port()
     quiet = [
         "--server.address=127.0.0.1",
@@ -70,9 +79,13 @@ def serve(
             os.environ | {"TREE_ROUNDS_DATA": "bundled", "TREE_ROUNDS_ROOMS": f"{scratch}/rooms.sqlite3"} | settings
         )
         process = subprocess.Popen([*command, *quiet, *flags], cwd=cwd, env=environment, stdout=subprocess.DEVNULL)
+        share = os.environ.get("CORE_SHARE")
+        quota = share and subprocess.Popen([sys.executable, ROOT / "benchmarks" / "quota.py", str(process.pid), share])
         try:
             wait_for_port(port, process)
             yield Server(port, psutil.Process(process.pid))
         finally:
             process.kill()
             process.wait()
+            if quota:
+                quota.wait()

@@ -1,5 +1,6 @@
 """A visitor without a browser: Streamlit's websocket protocol, on loopback only. Nothing is drawn."""
 
+import asyncio
 import random
 import time
 from collections.abc import AsyncIterator
@@ -7,6 +8,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
+import urllib3
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
@@ -46,6 +48,7 @@ class Visitor:
     query: str = ""
     # A browser names the page by this after its first run, and a rerun that the page itself asks for needs it.
     page_hash: str = ""
+    session: str = ""
     view: View = field(default_factory=View)
     # The last whole page, and the fragment that each of its widgets reruns.
     whole: View = field(default_factory=View)
@@ -68,6 +71,7 @@ class Visitor:
             if message.delta.HasField("new_transient") and message.delta.new_transient.elements:
                 view.progress_after = view.progress_after or time.perf_counter() - started
             view.primary_colour = view.primary_colour or message.new_session.custom_theme.light.primary_color
+            self.session = message.new_session.initialize.session_id or self.session
             self.page_hash = message.navigation.page_script_hash or self.page_hash
             if message.HasField("page_info_changed"):
                 self.query = message.page_info_changed.query_string
@@ -99,6 +103,31 @@ class Visitor:
         else:
             change.double_array_value.data.append(self.chance.randint(int(widget.min), int(widget.max)))
         return await self.run(change)
+
+    async def upload(self, url: str, data: bytes) -> View:
+        """To the page's uploader. The server at `url` must have its XSRF protection off."""
+        request = BackMsg()
+        request.file_urls_request.request_id, request.file_urls_request.session_id = "upload", self.session
+        request.file_urls_request.file_names.append("table.csv")
+        await self.socket.send(request.SerializeToString())
+        while not (message := ForwardMsg.FromString(await self.socket.recv(decode=False))).HasField(
+            "file_urls_response"
+        ):
+            pass
+        [urls] = message.file_urls_response.file_urls
+        body, kind = urllib3.encode_multipart_formdata({"file": ("table.csv", data)})
+        sent = await asyncio.to_thread(
+            urllib3.request, "PUT", url + urls.upload_url, body=body, headers={"Content-Type": kind}, timeout=120
+        )
+        assert sent.status < 300, sent.status
+        change = WidgetState(id=self.view.all("file_uploader")[0].id)
+        change.file_uploader_state_value.uploaded_file_info.add(
+            name="table.csv", size=len(data), file_id=urls.file_id, file_urls=urls
+        )
+        return await self.run(change)
+
+    async def choose(self, key: str, option: str) -> View:
+        return await self.run(WidgetState(id=self.whole.widget(key)[1].id, string_value=option))
 
     async def press(self, label: str) -> View:
         [button] = [button for button in self.view.all("button") if button.label == label]

@@ -1,4 +1,4 @@
-"""The `tree-rounds` command: the app, with Streamlit's flags passed on, or `tree-rounds audit …` or `story …`."""
+"""The `tree-rounds` command: the app, with Streamlit's flags passed on, or `audit`, `story`, `check` or `prepare`."""
 
 import os
 import sys
@@ -19,6 +19,15 @@ def main() -> int:
         from lib.story.__main__ import main as story
 
         return story(arguments[1:], "tree-rounds story")
+    if arguments[:1] == ["check"]:
+        from lib.ui.checkup import main as check
+
+        return check(arguments[1:])
+    if arguments == ["prepare"]:
+        from lib.ui import defaults, shelf
+
+        print(shelf.write(defaults.jobs()))
+        return 0
     # Streamlit would otherwise listen on every network. A flag still overrides this.
     os.environ.setdefault("STREAMLIT_SERVER_ADDRESS", "127.0.0.1")
     from streamlit.web import cli

@@ -3,7 +3,6 @@ from functools import partial
 
 import streamlit as st
 
-import lib.ui.models_first  # noqa: F401
 from lib.charts import appraise as charts
 from lib.cohorts import patients
 from lib.course.appraisal import ANSWERS, LESSON_OF, OUR_ANSWERS

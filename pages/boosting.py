@@ -1,6 +1,5 @@
 import streamlit as st
 
-import lib.ui.models_first  # noqa: F401
 from lib.charts import boosting as charts
 from lib.charts import forms, palette
 from lib.experiments import boosting, prognosis

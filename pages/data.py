@@ -2,7 +2,6 @@ from functools import partial
 
 import streamlit as st
 
-import lib.ui.models_first  # noqa: F401
 from lib import takehome
 from lib.charts import data as charts
 from lib.charts import wording

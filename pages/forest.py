@@ -1,6 +1,5 @@
 import streamlit as st
 
-import lib.ui.models_first  # noqa: F401
 from lib.charts import forest as charts
 from lib.experiments import forest, instability
 from lib.experiments.models import FEWER_TREES, TREES

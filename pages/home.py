@@ -6,7 +6,7 @@ from lib.experiments import growth
 from lib.ui import cached, lesson, state
 
 text = lesson.open("home")
-progress = state.visit().progress
+progress, hidden = state.visit().progress, state.visit().deployment.hidden
 root = cached.quick(growth.growth, cached.cleveland(), 2).root
 
 
@@ -17,8 +17,9 @@ def quiz_link(form: str) -> None:
 
 last_read = state.visit().last_read
 with st.container(key="start", horizontal=True, gap="small"):
-    lesson.link("story", text("start"), scene=1)
-    if last_read:
+    if "story" not in hidden:
+        lesson.link("story", text("start"), scene=1)
+    if last_read and last_read not in hidden:
         lesson.link(last_read, text("resume", title=text(f"page.{last_read}")))
 lesson.block(flowchart.flowchart, root, frozenset(), frozenset(), True)
 st.caption(text("picture", scores=root.scores))
@@ -26,6 +27,8 @@ lesson.define("disease", "fluoroscopy")
 
 for part, forms in outline.QUIZZES.items():
     pages = outline.PARTS[part]
+    if hidden.issuperset(pages):
+        continue
     lesson.heading(text(f"part.{part}"))
     st.markdown(text(f"about.{part}", lessons=len(pages), minutes=len(pages) * outline.MINUTES_A_LESSON))
     with st.container(gap="xsmall"):
@@ -38,7 +41,7 @@ for part, forms in outline.QUIZZES.items():
 
 lesson.heading(text("more.title"))
 with st.container(gap="xsmall"):
-    lesson.link("glossary", text("more.glossary"))
-    lesson.link("workshop", text("more.workshop"))
-    lesson.link("own_data", text("more.own_data"))
+    for page in ("glossary", "workshop", "own_data"):
+        if page not in hidden:
+            lesson.link(page, text(f"more.{page}"))
 st.caption(text.sentences([text("kept"), text("standing"), text("not_advice")]))

@@ -1,6 +1,5 @@
 import streamlit as st
 
-import lib.ui.models_first  # noqa: F401
 from lib.charts import forms, wording
 from lib.charts import imbalance as charts
 from lib.cohorts.support import ONE_WEEK, TWO_MONTHS

@@ -1,6 +1,5 @@
 import streamlit as st
 
-import lib.ui.models_first  # noqa: F401
 from lib.charts import importance as charts
 from lib.charts import wording
 from lib.experiments import importance

@@ -1,6 +1,5 @@
 import streamlit as st
 
-import lib.ui.models_first  # noqa: F401
 from lib.charts import leakage as charts
 from lib.charts import scorecards, wording
 from lib.course import questions

@@ -1,6 +1,5 @@
 import streamlit as st
 
-import lib.ui.models_first  # noqa: F401
 from lib.charts import flowchart, wording
 from lib.charts import overfitting as charts
 from lib.experiments import instability, overfitting

@@ -3,12 +3,11 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-import lib.ui.models_first  # noqa: F401
 from lib.audit import checks, examples, layout, methods, report, sources, study, table
 from lib.audit.checks import Audit
 from lib.audit.limits import Refusal
 from lib.charts import audit as charts
-from lib.ui import address, audit_form, cached, config, controls, lesson, uploads
+from lib.ui import address, audit_form, cached, controls, lesson, shell, state, uploads
 from lib.ui.state import Setting
 
 EXAMPLE = Setting("example", list(examples.CHOICES), "messy")
@@ -95,7 +94,8 @@ def examine(file: uploads.OwnFile) -> None:
 
 def yours() -> None:
     st.warning(text("privacy"))
-    allowed = config.is_on("TREE_ROUNDS_UPLOADS")
+    allowed = state.visit().deployment.uploads
+    shell.show_faults()
     st.expander(text("local.title"), expanded=not allowed).markdown(text("local.how"))
     if not allowed:
         st.markdown(text("upload.off"))

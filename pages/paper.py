@@ -1,6 +1,5 @@
 import streamlit as st
 
-import lib.ui.models_first  # noqa: F401
 from lib.charts import paper as charts
 from lib.experiments import paper
 from lib.ui import cached, controls, lesson, state

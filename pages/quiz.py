@@ -1,6 +1,5 @@
 import streamlit as st
 
-import lib.ui.models_first  # noqa: F401
 from lib.course import outline, questions
 from lib.ui import asking, lesson, room, state
 
@@ -74,7 +73,11 @@ def start_again() -> None:
     progress.start_again()
 
 
-lesson.tabs(before, after, papers_before, papers_after)
+hidden = state.visit().deployment.hidden
+shown = [
+    form for part, forms in outline.QUIZZES.items() if not hidden.issuperset(outline.PARTS[part]) for form in forms
+]
+lesson.tabs(*(body for body in (before, after, papers_before, papers_after) if body.__name__ in shown or not shown))
 with st.popover(text("erase.title"), type="tertiary"):
     if progress.room:
         st.caption(text("erase.room"))

@@ -2,7 +2,6 @@ from functools import partial
 
 import streamlit as st
 
-import lib.ui.models_first  # noqa: F401
 from lib.story import facts, package
 from lib.ui import address, cached, lesson, story
 

@@ -1,6 +1,5 @@
 import streamlit as st
 
-import lib.ui.models_first  # noqa: F401
 from lib.charts import forms, palette, scorecards
 from lib.charts import thresholds as charts
 from lib.experiments import thresholds

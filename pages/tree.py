@@ -2,7 +2,6 @@ from functools import partial
 
 import streamlit as st
 
-import lib.ui.models_first  # noqa: F401
 from lib.charts import flowchart, wording
 from lib.charts import tree as charts
 from lib.experiments import own_rule, tree

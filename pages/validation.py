@@ -1,6 +1,5 @@
 import streamlit as st
 
-import lib.ui.models_first  # noqa: F401
 from lib.charts import forms, palette
 from lib.charts import validation as charts
 from lib.cohorts.columns import PREDICTOR_SETS

@@ -2,7 +2,6 @@ from functools import partial
 
 import streamlit as st
 
-import lib.ui.models_first  # noqa: F401
 from lib.charts import room_papers, wording
 from lib.charts import workshop as charts
 from lib.course import runsheets

@@ -28,7 +28,16 @@ threadpool_limits(1)
 TOGETHER = {"browser": "browser"} | dict.fromkeys(("pages", "charts", "experiments", "course", "story"), "fits")
 ALONE = ("test_nothing_lost", "test_workshop", "test_verdicts", "test_paper_verdicts")
 # These start first, so that no worker is left with a long group at the end.
-LONGEST = ("browser", "fits", "test_takehome", "test_nothing_lost", "test_workshop", "test_verdicts", "test_install")
+LONGEST = (
+    "browser",
+    "fits",
+    "test_takehome",
+    "test_nothing_lost",
+    "test_workshop",
+    "test_verdicts",
+    "test_install",
+    "test_shelf",
+)
 
 
 def group_of(item):

@@ -1,6 +1,8 @@
+import asyncio
 import json
 import os
 import re
+from concurrent.futures import ThreadPoolExecutor
 from html import unescape
 from pathlib import Path
 
@@ -33,6 +35,12 @@ def need(thing, reason):
     if not thing:
         (pytest.fail if os.environ.get("FULL_CHECKS") else pytest.skip)(reason)
     return thing
+
+
+def awaited(work):
+    """In a thread, since a browser test's event loop may still be running in this one."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, work).result()
 
 
 def tabs_of(page):

@@ -3,16 +3,15 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.impute import SimpleImputer
-from sklearn.preprocessing import OneHotEncoder
 
 from lib.audit.study import Study
 from lib.audit.table import Column
 from lib.cohorts.patients import DEFAULT_SEED, Cohort, Split
 from lib.cohorts.splitting import Folds, folds, folds_by_patient
+from lib.late import sklearn
 from lib.measures.scores import FEWEST
 
 SAMPLE_ROWS = 5000
@@ -41,7 +40,7 @@ def _sample(study: Study, groups: np.ndarray, columns: int) -> np.ndarray:
     return np.flatnonzero(np.isin(groups, order[np.bincount(groups)[order].cumsum() <= size]))
 
 
-def _levels(name: str, encoder: OneHotEncoder) -> list[Meaning]:
+def _levels(name: str, encoder: Any) -> list[Meaning]:
     rare = encoder.infrequent_categories_[0]
     common = [
         level
@@ -104,13 +103,13 @@ class Design:
         meanings: list[Meaning] = []
         blocks = []
         if numbers := [name for name in self.cohort.features if name not in categories]:
-            imputer = SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)
+            imputer = sklearn.impute.SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)
             imputer.fit(sides[0].keep(numbers).X)
             blocks.append([imputer.transform(side.keep(numbers).X) for side in sides])
             meanings += [Meaning(name, "value") for name in numbers]
             meanings += [Meaning(numbers[index], "gap") for index in imputer.indicator_.features_]
         for name in categories:
-            encoder = OneHotEncoder(
+            encoder = sklearn.preprocessing.OneHotEncoder(
                 max_categories=MAX_LEVELS, handle_unknown="infrequent_if_exist", sparse_output=False
             )
             encoder.fit(sides[0].column(name)[:, None])

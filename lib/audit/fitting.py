@@ -7,7 +7,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy import stats
 
 from lib.audit import comparisons
 from lib.audit.comparisons import Arrival, Baseline, Journey
@@ -21,6 +20,7 @@ from lib.cohorts.splitting import FOLDS, Folds, folds
 from lib.experiments import models, prognosis
 from lib.experiments.importance import shuffled_risks
 from lib.experiments.models import CrossValidation, Recipe
+from lib.late import scipy
 
 FULL_FOREST_ROWS = 1100
 ROUNDS, RATE = 100, 0.05
@@ -80,7 +80,7 @@ def _risks(recipes: dict[str, Recipe], design: Design, train: np.ndarray, test: 
 def _aucs(y: np.ndarray, risks: np.ndarray) -> np.ndarray:
     """Of every row of `risks` at once."""
     events = y.sum()
-    return (stats.rankdata(risks, axis=-1)[..., y == 1].mean(axis=-1) - (events + 1) / 2) / (len(y) - events)
+    return (scipy.stats.rankdata(risks, axis=-1)[..., y == 1].mean(axis=-1) - (events + 1) / 2) / (len(y) - events)
 
 
 def _importance(design: Design, parts: Folds) -> tuple[Importance, ...]:

@@ -4,8 +4,6 @@ import shlex
 from dataclasses import MISSING, fields
 from pathlib import PurePath
 
-import sklearn
-
 from lib.audit import design, fitting
 from lib.audit.account import sentence
 from lib.audit.cells import printable
@@ -13,6 +11,7 @@ from lib.audit.checks import Audit
 from lib.audit.sources import Options
 from lib.audit.study import Choices
 from lib.cohorts.patients import DEFAULT_SEED
+from lib.late import sklearn
 from lib.text import Text
 
 _SCRIPT = '''"""Repeats a Tree Rounds audit. Run it from the project's folder, with the Python in its .venv.

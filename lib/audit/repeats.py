@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from lib.audit.table import Column
+from lib.late import scipy
 
 
 def row_keys(columns: Iterable[np.ndarray]) -> np.ndarray:
@@ -57,5 +57,9 @@ def find(content: Sequence[Column], patient: Column | None, people: np.ndarray |
         links.append(numbered(patient.identity) if people is None else people)
         visits = repeated(links[-1])
     firsts = np.concatenate([first_of_each(link)[link] for link in links])
-    graph = sparse.coo_array((np.ones(len(firsts)), (np.tile(rows, len(links)), firsts)), shape=(len(rows), len(rows)))
-    return Repeats(repeated(keys), by_chance, visits, sparse.csgraph.connected_components(graph, directed=False)[1])
+    graph = scipy.sparse.coo_array(
+        (np.ones(len(firsts)), (np.tile(rows, len(links)), firsts)), shape=(len(rows), len(rows))
+    )
+    return Repeats(
+        repeated(keys), by_chance, visits, scipy.sparse.csgraph.connected_components(graph, directed=False)[1]
+    )

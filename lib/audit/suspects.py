@@ -1,11 +1,11 @@
 """Tests of a single column: is it a leak, too good, measured selectively, or hiding missing values?"""
 
 import numpy as np
-from scipy import stats
 
 from lib.audit import names
 from lib.audit.people import is_identifier as is_identifier
 from lib.audit.table import MODELLED, Column
+from lib.late import scipy
 from lib.measures.discrimination import auc_interval
 from lib.measures.printing import compare
 from lib.measures.scores import FEWEST
@@ -57,7 +57,7 @@ def _only_in_events(flag: np.ndarray, y: np.ndarray) -> bool:
     """Like a cause of death: present in a good part of the events, in nobody else, and not by chance."""
     count = int(flag.sum())
     pure = count >= max(FEWEST, 0.3 * y.sum()) and bool(y[flag].all())
-    return pure and stats.hypergeom.pmf(count, len(y), y.sum(), count) < 1e-6
+    return pure and scipy.stats.hypergeom.pmf(count, len(y), y.sum(), count) < 1e-6
 
 
 def leak(column: Column, scored: np.ndarray, y: np.ndarray, alone: tuple[float, float]) -> tuple[str, float] | None:

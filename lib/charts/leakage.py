@@ -7,7 +7,6 @@ from lib.charts.plot import DASHED, SOLID, Axis, Figure
 from lib.cohorts.patients import Cohort
 from lib.experiments.leak_lab import Trial
 from lib.experiments.leakage import LEAK, Prognosis
-from lib.measures.discrimination import roc
 from lib.text import Text
 
 CURVES = {
@@ -22,9 +21,7 @@ def roc_curves(text: Text, models: tuple[tuple[str, Prognosis], ...]) -> Figure:
     plot = forms.unit_square(text("false_alarm_rate"), text("sensitivity"), 320)
     for index, (name, model) in enumerate(models):
         colour, pattern = CURVES[name]
-        plot.line(
-            *roc(model.validation.outcomes, model.validation.risks), colour, dashed=pattern == DASHED, strokeWidth=2.5
-        )
+        plot.line(*model.validation.curve, colour, dashed=pattern == DASHED, strokeWidth=2.5)
         label = text("roc.label", model=text(f"models.{name}"), auc=model.validation.auc)
         plot.label("right", x=0.99, y=0.05 + 0.08 * (len(models) - 1 - index), text=label)
     key = [(CURVES[name][1], CURVES[name][0], text(f"models.{name}")) for name, _ in models]

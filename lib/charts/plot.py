@@ -10,12 +10,12 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
-import altair as alt
 import numpy as np
 import pyarrow as pa
 from markupsafe import Markup
 
 from lib.charts import markup, palette
+from lib.late import altair
 from lib.text import Text
 
 SOLID, DASHED = "solid", "dashed"
@@ -47,12 +47,14 @@ class Axis:
         return replace(self, low=float(low), high=float(high))
 
     def encoding(self) -> dict[str, Any]:
-        scale = alt.Scale(domain=[self.low, self.high], type="log" if self.log else "linear", nice=False, zero=False)
+        scale = altair.Scale(domain=[self.low, self.high], type="log" if self.log else "linear", nice=False, zero=False)
         options: dict[str, Any] = {"values": list(self.ticks)} if self.ticks else {"tickCount": 5}
         if self.labels:
             lookup = f"{json.dumps(self.labels)}[indexof({json.dumps(self.ticks)}, datum.value)]"
             options |= {"labelExpr": lookup, "labelLimit": 160, "labelOverlap": False, "grid": False}
-        axis = alt.Axis(title=self.title or None, format=self.format, **options) if self.title or self.labels else None
+        axis = (
+            altair.Axis(title=self.title or None, format=self.format, **options) if self.title or self.labels else None
+        )
         return {"type": "quantitative", "scale": scale, "axis": axis}
 
 
@@ -107,19 +109,19 @@ class Figure:
 @lru_cache(maxsize=2048)
 def _layer(name: str, mark: Any, style: str, columns: tuple[str, ...], x: Axis, y: Axis) -> dict[str, Any]:
     channels = {
-        "x": lambda: alt.X(field="x", **x.encoding()),
-        "y": lambda: alt.Y(field="y", **y.encoding()),
-        "x2": lambda: alt.X2(field="x2"),
-        "y2": lambda: alt.Y2(field="y2"),
-        "text": lambda: alt.Text(field="text", type="nominal"),
-        "color": lambda: alt.Color(field="color", type="nominal", scale=None),
-        "shape": lambda: alt.Shape(field="shape", type="nominal", scale=None),
-        "opacity": lambda: alt.Opacity(field="opacity", type="quantitative", scale=None),
+        "x": lambda: altair.X(field="x", **x.encoding()),
+        "y": lambda: altair.Y(field="y", **y.encoding()),
+        "x2": lambda: altair.X2(field="x2"),
+        "y2": lambda: altair.Y2(field="y2"),
+        "text": lambda: altair.Text(field="text", type="nominal"),
+        "color": lambda: altair.Color(field="color", type="nominal", scale=None),
+        "shape": lambda: altair.Shape(field="shape", type="nominal", scale=None),
+        "opacity": lambda: altair.Opacity(field="opacity", type="quantitative", scale=None),
     }
-    chart = alt.Chart(
-        alt.NamedData(name=name),
-        mark=alt.MarkDef(type=mark, **json.loads(style)),
-        encoding=alt.FacetedEncoding(**{column: channels[column]() for column in columns if column != "step"}),
+    chart = altair.Chart(
+        altair.NamedData(name=name),
+        mark=altair.MarkDef(type=mark, **json.loads(style)),
+        encoding=altair.FacetedEncoding(**{column: channels[column]() for column in columns if column != "step"}),
     )
     layer = chart.to_dict(validate=False, context={"top_level": False})
     return layer | {"transform": [{"filter": "datum.step == shown"}]} if "step" in columns else layer

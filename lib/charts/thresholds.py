@@ -5,7 +5,6 @@ import numpy as np
 from lib.charts import forms, palette
 from lib.charts.plot import DASHED, SOLID, Axis, Figure, Plot, outcome_key, percent_axis
 from lib.experiments.thresholds import THRESHOLDS, Predictions
-from lib.measures.discrimination import roc
 from lib.measures.scores import Scores
 from lib.text import Text
 
@@ -45,7 +44,7 @@ def risk_spread(text: Text, result: Predictions) -> Figure:
 
 def roc_point(text: Text, result: Predictions, model: str) -> Figure:
     plot = forms.unit_square(text("false_alarm_rate"), text("sensitivity"), 300)
-    plot.line(*roc(result.outcomes, result.risks), palette.MODELS[model])
+    plot.line(*result.curve, palette.MODELS[model])
     x, y = zip(*((1 - at.specificity.value, at.sensitivity.value) for at in result.scores.values()), strict=True)
     plot.dots(size=150, x=x, y=y, color=palette.INK, step=range(len(x)))
     return plot.figure(text, text("roc.caption"), *_numbers(text, result))

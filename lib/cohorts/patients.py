@@ -41,6 +41,10 @@ class Cohort:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Cohort) and self._digest == other._digest
 
+    @property
+    def digest(self) -> str:
+        return self._digest.hex()
+
     @cached_property
     def _digest(self) -> bytes:
         about = repr((self.columns, self.ids.tolist())).encode()

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import logit
 
 from lib.cohorts import splitting, support
 from lib.cohorts.patients import Cohort
@@ -53,7 +52,8 @@ class Mending:
 
     def question(self, tree: int) -> tuple[int, str]:
         """Where this tree cuts, and which side it raises against the other."""
-        change = np.diff(logit(self.risks[tree]) - logit(self.risks[tree - 1]))
+        odds = self.risks / (1 - self.risks)
+        change = np.diff(np.log(odds[tree] / odds[tree - 1]))
         at = int(np.abs(change).argmax())
         return LIMITS[at], "above" if change[at] > 0 else "below"
 

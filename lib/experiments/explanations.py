@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 
 from lib.cohorts import splitting, support
 from lib.cohorts.columns import ORDER_BY_DAY_3
@@ -66,7 +65,7 @@ class Explanation:
 
     def risk(self, patient: int | None = None) -> float:
         """With no patient, at the baseline."""
-        return float(expit(self.baseline if patient is None else self.log_odds(patient)))
+        return float(1 / (1 + np.exp(-(self.baseline if patient is None else self.log_odds(patient)))))
 
     def levels(self, feature: str) -> np.ndarray:
         """For each patient: "low", "middle" or "high", by quartile; "missing"; or "category" if it has no order."""

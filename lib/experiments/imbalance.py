@@ -5,14 +5,13 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
-from sklearn.impute import SimpleImputer
-from sklearn.preprocessing import StandardScaler
 
 from lib.cohorts import support
 from lib.cohorts.patients import DEFAULT_SEED, Cohort
 from lib.cohorts.support import Support
 from lib.experiments import prognosis
 from lib.experiments.prognosis import Risks
+from lib.late import imblearn, sklearn
 from lib.measures.decisions import net_benefit, treat_all
 from lib.measures.discrimination import auc_lead, corners, precision_recall
 from lib.measures.printing import as_printed, compare
@@ -29,19 +28,19 @@ _SLIGHT = 0.01
 
 
 def sampler(correction: str) -> Any:
-    # Imported on first use, so that the first lessons do not wait for it.
-    from imblearn.over_sampling import SMOTE
-    from imblearn.under_sampling import RandomUnderSampler
 
-    return {"smote": SMOTE, "under": RandomUnderSampler}[correction](random_state=DEFAULT_SEED)
+    return {"smote": imblearn.over_sampling.SMOTE, "under": imblearn.under_sampling.RandomUnderSampler}[correction](
+        random_state=DEFAULT_SEED
+    )
 
 
 def _model(correction: str) -> Any:
-    from imblearn.pipeline import make_pipeline
 
     resampling = [sampler(correction)] if correction in ("under", "smote") else []
     regression = prognosis.regression(class_weight="balanced" if correction == "weights" else None)
-    return make_pipeline(SimpleImputer(strategy="median"), StandardScaler(), *resampling, regression)
+    return imblearn.pipeline.make_pipeline(
+        sklearn.impute.SimpleImputer(strategy="median"), sklearn.preprocessing.StandardScaler(), *resampling, regression
+    )
 
 
 @dataclass(frozen=True, eq=False)

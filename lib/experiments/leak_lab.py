@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
-from sklearn.feature_selection import f_classif
 
 from lib.cohorts.columns import SITE_ROWS
 from lib.cohorts.patients import Cohort, cleveland, heart_failure, hospital
@@ -13,6 +12,7 @@ from lib.cohorts.splitting import Folds, folds, folds_by_patient, split
 from lib.cohorts.tables import Tables
 from lib.experiments.leakage import ON_ADMISSION
 from lib.experiments.models import Recipe, cross_validate, fit_tree, small_forest, tree_risk
+from lib.late import sklearn
 from lib.measures.printing import as_printed
 from lib.measures.scores import Scores, accuracy, score
 
@@ -80,7 +80,10 @@ def oversampling(tables: Tables, seed: int) -> Trial:
 
 def selection(tables: Tables, seed: int) -> Trial:
     def best_columns(patients: Cohort) -> list[str]:
-        return [patients.features[index] for index in np.argsort(-f_classif(patients.X, patients.y)[0])[:KEPT_COLUMNS]]
+        return [
+            patients.features[index]
+            for index in np.argsort(-sklearn.feature_selection.f_classif(patients.X, patients.y)[0])[:KEPT_COLUMNS]
+        ]
 
     def inside(train: Cohort, test: Cohort) -> np.ndarray:
         chosen = best_columns(train)

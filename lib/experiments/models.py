@@ -6,17 +6,11 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
-import sklearn
-from scipy import stats
-from sklearn.compose import ColumnTransformer
-from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
-from sklearn.tree import DecisionTreeClassifier
 
 from lib.cohorts.patients import DEFAULT_SEED, Cohort, Split
 from lib.cohorts.splitting import Folds, folds
-from lib.measures.discrimination import auc
+from lib.late import scipy, sklearn
+from lib.measures.discrimination import auc, roc
 from lib.measures.scores import Scores, accuracy, score
 
 TREES = 300
@@ -27,13 +21,13 @@ Recipe = Callable[[Cohort, Cohort], np.ndarray]
 """Learns from the first cohort, and returns a risk for each patient of the second."""
 
 
-def fit_tree(train: Cohort, depth: int | None = None, **options: Any) -> DecisionTreeClassifier:
+def fit_tree(train: Cohort, depth: int | None = None, **options: Any) -> Any:
     with sklearn.config_context(skip_parameter_validation=True):
-        tree = DecisionTreeClassifier(max_depth=depth, random_state=DEFAULT_SEED, **options)
+        tree = sklearn.tree.DecisionTreeClassifier(max_depth=depth, random_state=DEFAULT_SEED, **options)
         return tree.fit(train.X32, train.y, check_input=False)
 
 
-def tree_risk(tree: DecisionTreeClassifier, patients: Cohort) -> np.ndarray:
+def tree_risk(tree: Any, patients: Cohort) -> np.ndarray:
     return tree.tree_.predict(patients.X32)[:, 1]
 
 
@@ -66,7 +60,7 @@ def fit_forest(train: Cohort, trees: int = TREES, features: int | str = "sqrt") 
     """
     grown, draws = [], np.empty((trees, len(train)), dtype=np.int8)
     generator = np.random.RandomState(DEFAULT_SEED)
-    tree = DecisionTreeClassifier(max_features=features, random_state=generator)
+    tree = sklearn.tree.DecisionTreeClassifier(max_features=features, random_state=generator)
     with sklearn.config_context(skip_parameter_validation=True, assume_finite=True):
         for index, seed in enumerate(generator.randint(np.iinfo(np.int32).max, size=trees)):
             generator.seed(seed)
@@ -94,10 +88,16 @@ def small_forest(train: Cohort, test: Cohort) -> np.ndarray:
 
 def logistic(train: Cohort, test: Cohort) -> np.ndarray:
     nominal = [index for index, column in enumerate(train.columns) if column.nominal]
-    encode = ColumnTransformer(
-        [("codes", OneHotEncoder(handle_unknown="ignore"), nominal)], remainder=StandardScaler(), sparse_threshold=0
+    encode = sklearn.compose.ColumnTransformer(
+        [("codes", sklearn.preprocessing.OneHotEncoder(handle_unknown="ignore"), nominal)],
+        remainder=sklearn.preprocessing.StandardScaler(),
+        sparse_threshold=0,
     )
-    return make_pipeline(encode, LogisticRegression(max_iter=1000)).fit(train.X, train.y).predict_proba(test.X)[:, 1]
+    return (
+        sklearn.pipeline.make_pipeline(encode, sklearn.linear_model.LogisticRegression(max_iter=1000))
+        .fit(train.X, train.y)
+        .predict_proba(test.X)[:, 1]
+    )
 
 
 RECIPES: dict[str, Recipe] = {"full_tree": full_tree, "tree": small_tree, "forest": forest, "logistic": logistic}
@@ -123,6 +123,10 @@ class CrossValidation:
         return score(self.outcomes, self.risks)
 
     @cached_property
+    def curve(self) -> tuple[np.ndarray, np.ndarray]:
+        return roc(self.outcomes, self.risks)
+
+    @cached_property
     def fold_accuracy(self) -> np.ndarray:
         return np.array([accuracy(self.outcomes[rows], self.risks[rows]) for _, rows in self.folds])
 
@@ -142,7 +146,7 @@ def fold_margin(gaps: np.ndarray) -> float:
     Folds share training patients, so the plain paired interval is too narrow; this is Nadeau and Bengio's.
     """
     count = len(gaps)
-    return float(stats.t.ppf(0.975, count - 1) * np.sqrt(gaps.var(ddof=1) * (1 / count + 1 / (count - 1))))
+    return float(scipy.stats.t.ppf(0.975, count - 1) * np.sqrt(gaps.var(ddof=1) * (1 / count + 1 / (count - 1))))
 
 
 def fold_splits(cohort: Cohort, folds: Folds) -> list[Split]:

@@ -4,15 +4,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from sklearn.feature_selection import f_classif
-from sklearn.model_selection import train_test_split
-from sklearn.preprocessing import StandardScaler
 
 from lib.cohorts import support
 from lib.cohorts.support import Support
 from lib.experiments import prognosis
 from lib.experiments.imbalance import sampler
 from lib.experiments.prognosis import Risks
+from lib.late import sklearn
 from lib.measures.discrimination import auc
 from lib.measures.printing import compare
 from lib.measures.scores import Estimate, Proportion, gap, share
@@ -93,18 +91,22 @@ def _screen(X: np.ndarray, y: np.ndarray) -> np.ndarray:
     filled = X.copy()
     filled[:, gaps] = np.where(np.isnan(X[:, gaps]), np.nanmedian(X[:, gaps], axis=0), X[:, gaps])
     varying = np.flatnonzero(np.ptp(filled, axis=0))
-    return varying[np.argsort(-f_classif(filled[:, varying], y)[0])[:KEPT]]
+    return varying[np.argsort(-sklearn.feature_selection.f_classif(filled[:, varying], y)[0])[:KEPT]]
 
 
 def _attempt(X: np.ndarray, y: np.ndarray, shortcuts: tuple[str, ...], split_seed: int) -> _Attempt:
-    train, test = train_test_split(np.arange(len(y)), test_size=TEST_SHARE, stratify=y, random_state=split_seed)
+    train, test = sklearn.model_selection.train_test_split(
+        np.arange(len(y)), test_size=TEST_SHARE, stratify=y, random_state=split_seed
+    )
     kept = _screen(X, y) if "select" in shortcuts else _screen(X[train], y[train])
-    prepare = prognosis.filling(StandardScaler()).fit(X[train][:, kept])
+    prepare = prognosis.filling(sklearn.preprocessing.StandardScaler()).fit(X[train][:, kept])
     ready = prepare.transform(X[:, kept])
     if "balance" in shortcuts:
         # Real patients keep their side, so that this shortcut is the only change. SMOTE appends its own rows.
         ready, outcomes = sampler("smote").fit_resample(ready, y)
-        made_up = train_test_split(np.arange(len(y), len(outcomes)), test_size=TEST_SHARE, random_state=split_seed)
+        made_up = sklearn.model_selection.train_test_split(
+            np.arange(len(y), len(outcomes)), test_size=TEST_SHARE, random_state=split_seed
+        )
         first, second = (np.concatenate(rows) for rows in zip((train, test), made_up, strict=True))
         learned_from, scored_on = (ready[first], outcomes[first]), (ready[second], outcomes[second])
     else:

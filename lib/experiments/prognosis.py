@@ -2,33 +2,33 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
-from sklearn.compose import ColumnTransformer
-from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
-from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import SplineTransformer, StandardScaler
-from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import ThreadpoolController
 
 from lib.cohorts.patients import DEFAULT_SEED, Cohort
 from lib.cohorts.splitting import folds
 from lib.experiments import models
+from lib.late import load, sklearn
 from lib.measures.calibration import Calibration, calibration
 from lib.measures.discrimination import auc_interval
 from lib.measures.scores import Estimate, Scores, score
 
 ROUNDS, RATE = 200, 0.05
-_POOLS = ThreadpoolController()
+
+
+@cache
+def _pools() -> ThreadpoolController:
+    # It finds only the thread pools that are loaded by now.
+    load("sklearn.ensemble")
+    return ThreadpoolController()
 
 
 def one_thread() -> Any:
     """On tables this small more threads gain little, and they would take the cores from everyone's reruns."""
-    return _POOLS.limit(limits=1)
+    return _pools().limit(limits=1)
 
 
 def sources(cohort: Cohort) -> np.ndarray:
@@ -46,36 +46,36 @@ def design(cohort: Cohort) -> np.ndarray:
     return np.column_stack(list(parts)).astype(float)
 
 
-def booster(rounds: int | None = None, rate: float = RATE, depth: int = 3) -> HistGradientBoostingClassifier:
-    return HistGradientBoostingClassifier(
+def booster(rounds: int | None = None, rate: float = RATE, depth: int = 3) -> Any:
+    return sklearn.ensemble.HistGradientBoostingClassifier(
         max_iter=rounds or ROUNDS, learning_rate=rate, max_depth=depth, early_stopping=False, random_state=DEFAULT_SEED
     )
 
 
 def filling(*steps: Any) -> Any:
-    return make_pipeline(SimpleImputer(strategy="median"), *steps)
+    return sklearn.pipeline.make_pipeline(sklearn.impute.SimpleImputer(strategy="median"), *steps)
 
 
-def regression(**options: Any) -> LogisticRegression:
-    return LogisticRegression(max_iter=1000, **options)
+def regression(**options: Any) -> Any:
+    return sklearn.linear_model.LogisticRegression(max_iter=1000, **options)
 
 
 def forest(trees: int) -> Any:
-    return filling(RandomForestClassifier(trees, min_samples_leaf=5, random_state=DEFAULT_SEED))
+    return filling(sklearn.ensemble.RandomForestClassifier(trees, min_samples_leaf=5, random_state=DEFAULT_SEED))
 
 
 def _measurements(X: np.ndarray) -> list[int]:
     return [index for index, values in enumerate(X.T) if len(np.unique(values)) > 2]
 
 
-def _curves() -> ColumnTransformer:
-    splines = SplineTransformer(n_knots=4, degree=2, knots="quantile", extrapolation="constant")
-    return ColumnTransformer([("curves", splines, _measurements)], remainder="passthrough")
+def _curves() -> Any:
+    splines = sklearn.preprocessing.SplineTransformer(n_knots=4, degree=2, knots="quantile", extrapolation="constant")
+    return sklearn.compose.ColumnTransformer([("curves", splines, _measurements)], remainder="passthrough")
 
 
 MODELS: dict[str, Callable[[], Any]] = {
-    "tree": lambda: filling(DecisionTreeClassifier(max_depth=3, random_state=DEFAULT_SEED)),
-    "logistic": lambda: filling(StandardScaler(), regression()),
+    "tree": lambda: filling(sklearn.tree.DecisionTreeClassifier(max_depth=3, random_state=DEFAULT_SEED)),
+    "logistic": lambda: filling(sklearn.preprocessing.StandardScaler(), regression()),
     "curves": lambda: filling(_curves(), regression()),
     "forest": lambda: forest(models.FEWER_TREES),
     "boosting": booster,

@@ -9,7 +9,7 @@ from lib.cohorts.patients import Split
 from lib.experiments.models import RECIPES, five_fold
 from lib.measures.calibration import Calibration, calibration
 from lib.measures.decisions import net_benefit, net_benefit_margins, treat_all
-from lib.measures.discrimination import auc_interval
+from lib.measures.discrimination import auc_interval, roc
 from lib.measures.printing import compare
 from lib.measures.scores import Estimate, Scores, score
 
@@ -74,6 +74,10 @@ class Predictions:
     @cached_property
     def auc(self) -> Estimate | None:
         return auc_interval(self.outcomes, self.risks)
+
+    @cached_property
+    def curve(self) -> tuple[np.ndarray, np.ndarray]:
+        return roc(self.outcomes, self.risks)
 
     @cached_property
     def calibration(self) -> Calibration:

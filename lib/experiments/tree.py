@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from sklearn.tree import DecisionTreeClassifier
 
+from lib.cohorts import splitting
 from lib.cohorts.patients import Cohort, Split
 from lib.experiments.models import fit_tree, tree_risk
 from lib.experiments.rules import Node, recordable
 from lib.measures.scores import Proportion, Scores, score, share
 
 
-def readable(model: DecisionTreeClassifier, train: Cohort, start: str = "") -> Node:
+def readable(model: Any, train: Cohort, start: str = "") -> Node:
     fitted = model.tree_
 
     def node(index: int, path: str) -> Node:
@@ -64,6 +65,19 @@ def fit(split: Split, depth: int) -> FittedTree:
         risks=risks,
         test_scores=score(split.test.y, risks),
     )
+
+
+@dataclass(frozen=True, eq=False)
+class Grove:
+    """A split for each seed, and a tree for each seed and depth."""
+
+    splits: dict[int, Split]
+    trees: dict[tuple[int, int], FittedTree]
+
+
+def grove(cohort: Cohort, seeds: tuple[int, ...], depths: tuple[int, ...]) -> Grove:
+    splits = {seed: splitting.split(cohort, seed) for seed in seeds}
+    return Grove(splits, {(seed, depth): fit(splits[seed], depth) for seed in seeds for depth in depths})
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import optimize, special
-from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import brier_score_loss
 
+from lib.late import scipy, sklearn
 from lib.measures.scores import FEWEST, Estimate, Proportion, Z, share
 
 BINS = 5
@@ -18,7 +16,7 @@ _NOBODY = Proportion(0, 0)
 
 
 def _log_odds(risks: np.ndarray, clip: float = CLIP) -> np.ndarray:
-    return special.logit(risks.clip(clip, 1 - clip))
+    return scipy.special.logit(risks.clip(clip, 1 - clip))
 
 
 def _estimate(value: float, variance: float) -> Estimate:
@@ -26,12 +24,12 @@ def _estimate(value: float, variance: float) -> Estimate:
 
 
 def shift(risks: np.ndarray, log_odds: float) -> np.ndarray:
-    return special.expit(_log_odds(risks) + log_odds)
+    return scipy.special.expit(_log_odds(risks) + log_odds)
 
 
 def intercept(outcomes: np.ndarray, risks: np.ndarray) -> Estimate:
     """The shift in log-odds that makes the mean risk equal the observed rate. Needs both outcomes."""
-    value = optimize.brentq(lambda by: shift(risks, by).mean() - outcomes.mean(), -30, 30)
+    value = scipy.optimize.brentq(lambda by: shift(risks, by).mean() - outcomes.mean(), -30, 30)
     fitted = shift(risks, value)
     return _estimate(value, 1 / (fitted * (1 - fitted)).sum())
 
@@ -40,7 +38,7 @@ def _slope(outcomes: np.ndarray, odds: np.ndarray) -> Estimate | None:
     ill, well = odds[outcomes == 1], odds[outcomes == 0]
     if ill.min() >= well.max() or well.min() >= ill.max():
         return None
-    model = LogisticRegression(C=np.inf, tol=1e-8, max_iter=1000).fit(odds[:, None], outcomes)
+    model = sklearn.linear_model.LogisticRegression(C=np.inf, tol=1e-8, max_iter=1000).fit(odds[:, None], outcomes)
     fitted = model.predict_proba(odds[:, None])[:, 1]
     design = np.column_stack([np.ones(len(odds)), odds])
     return _estimate(model.coef_[0, 0], np.linalg.pinv(design.T * (fitted * (1 - fitted)) @ design)[1, 1])
@@ -116,7 +114,7 @@ def calibration(outcomes: np.ndarray, risks: np.ndarray) -> Calibration:
     return Calibration(
         bins=tuple(bins),
         overall=Bin(float(risks.mean()), share(outcomes)),
-        brier=float(brier_score_loss(outcomes, risks, labels=[0, 1])),
+        brier=float(sklearn.metrics.brier_score_loss(outcomes, risks, labels=[0, 1])),
         intercept=intercept(outcomes, risks) if enough else None,
         slope=slope(outcomes, risks) if enough else None,
         wrongly_certain=share(((risks > 0.5) != outcomes)[_is_certain(risks)]),

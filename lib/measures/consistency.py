@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import optimize
 
+from lib.late import scipy
 from lib.measures.typed import Rounded
 
 # Numerator and denominator, as weights on the cells: found, missed, false alarms, cleared.
@@ -59,7 +59,7 @@ def _bounds(given: Figures, near: bool) -> list[np.ndarray]:
 
 def _least(cost: np.ndarray, scale: np.ndarray, bounds: list[np.ndarray]) -> float | None:
     """The least of the ratio `cost` to `scale`. None if no table fits."""
-    result = optimize.linprog(cost, bounds, np.zeros(len(bounds)), [scale], [_PEOPLE])
+    result = scipy.optimize.linprog(cost, bounds, np.zeros(len(bounds)), [scale], [_PEOPLE])
     return result.fun / _PEOPLE if result.success else None
 
 
@@ -75,7 +75,7 @@ def _best_guess(given: Figures) -> dict[str, float]:
     """Every figure of the table that comes nearest, trusting each given one by its precision."""
     trust = np.array([1 / max(figure.reach, 1e-5) for figure in given.values()])
     rows = _equations({name: figure.value for name, figure in given.items()}) * trust[:, None]
-    cells = optimize.nnls(np.vstack([rows, np.full(4, 1e6)]), [*np.zeros(len(rows)), 1e6])[0] + 1e-12
+    cells = scipy.optimize.nnls(np.vstack([rows, np.full(4, 1e6)]), [*np.zeros(len(rows)), 1e6])[0] + 1e-12
     return {name: top @ cells / (bottom @ cells) for name, (top, bottom) in _RATIOS.items()}
 
 

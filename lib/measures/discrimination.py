@@ -1,21 +1,22 @@
 """How well risks rank patients."""
 
 import numpy as np
-from scipy import special, stats
-from sklearn import metrics
 
+from lib.late import scipy, sklearn
 from lib.measures.scores import Estimate, Z
 
 
 def auc(outcomes: np.ndarray, risks: np.ndarray) -> float:
-    return float(metrics.roc_auc_score(outcomes, risks))
+    return float(sklearn.metrics.roc_auc_score(outcomes, risks))
 
 
 def _placements(outcomes: np.ndarray, risks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The share of the other group that each patient outranks: first those with the outcome, then those without."""
     ill, well = risks[outcomes == 1], risks[outcomes == 0]
-    ranks = stats.rankdata(np.concatenate([ill, well]))
-    return (ranks[: len(ill)] - stats.rankdata(ill)) / len(well), (ranks[len(ill) :] - stats.rankdata(well)) / len(ill)
+    ranks = scipy.stats.rankdata(np.concatenate([ill, well]))
+    return (ranks[: len(ill)] - scipy.stats.rankdata(ill)) / len(well), (
+        ranks[len(ill) :] - scipy.stats.rankdata(well)
+    ) / len(ill)
 
 
 def _variance(beats: np.ndarray, beaten: np.ndarray, outcomes: np.ndarray, patients: np.ndarray | None) -> float:
@@ -39,7 +40,7 @@ def auc_interval(outcomes: np.ndarray, risks: np.ndarray, patients: np.ndarray |
     if value in (0, 1):
         return Estimate(value, value, value)
     error = np.sqrt(_variance(beats, beaten, outcomes, patients)) / (value * (1 - value))
-    low, high = special.expit(special.logit(value) + stats.norm.ppf([0.025, 0.975]) * error)
+    low, high = scipy.special.expit(scipy.special.logit(value) + scipy.stats.norm.ppf([0.025, 0.975]) * error)
     return Estimate(value, float(low), float(high))
 
 
@@ -54,13 +55,13 @@ def auc_lead(
 
 def roc(outcomes: np.ndarray, risks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """False-alarm rates and sensitivities."""
-    false_alarms, sensitivity, _ = metrics.roc_curve(outcomes, risks)
+    false_alarms, sensitivity, _ = sklearn.metrics.roc_curve(outcomes, risks)
     return false_alarms, sensitivity
 
 
 def corners(outcomes: np.ndarray, risks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The ROC curve wherever sensitivity rises, which is all that average precision counts, and at its end."""
-    false_alarms, sensitivity, _ = metrics.roc_curve(outcomes, risks, drop_intermediate=False)
+    false_alarms, sensitivity, _ = sklearn.metrics.roc_curve(outcomes, risks, drop_intermediate=False)
     kept = np.append(np.diff(sensitivity[:-1], prepend=0) > 0, True)
     return false_alarms[kept], sensitivity[kept]
 

@@ -3,11 +3,9 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from statistics import NormalDist
 
 import numpy as np
-import scipy
 
 from lib.measures.printing import compare
 
@@ -17,14 +15,16 @@ FEWEST = 10
 Z = NormalDist().inv_cdf(0.975)
 
 
-@lru_cache(maxsize=4096)
 def wilson(count: int, total: int) -> tuple[float, float]:
-    """The 95% Wilson interval; with nobody counted, anything is possible."""
+    """The 95% Wilson interval; with nobody counted, anything is possible.
+
+    Written out, because every page needs it and scipy.stats takes longer to import than a page takes to draw.
+    """
     if total == 0:
         return 0.0, 1.0
-    # Testing against the observed share skips the search for a p-value that is not wanted.
-    interval = scipy.stats.binomtest(count, total, count / total).proportion_ci(method="wilson")
-    return float(interval.low), float(interval.high)
+    middle = (count + Z**2 / 2) / (total + Z**2)
+    margin = Z * math.sqrt(count * (total - count) / total + Z**2 / 4) / (total + Z**2)
+    return float(middle - margin) if count else 0.0, float(middle + margin) if count < total else 1.0
 
 
 @dataclass(frozen=True)

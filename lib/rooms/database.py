@@ -104,6 +104,14 @@ def _connected(path: Path) -> Iterator[sqlite3.Connection]:
         raise RoomError("damaged_store" if damaged else "store") from error
 
 
+def stored_version(path: Path) -> int:
+    """0 if there is no store yet. It neither makes nor upgrades one."""
+    if not path.exists():
+        return 0
+    with _connected(path) as database:
+        return _checked_version(database, path)
+
+
 @contextmanager
 def transaction(path: Path) -> Iterator[sqlite3.Connection]:
     """One writer at a time, so that a count checked is still true when it is acted on. Makes the file on first use."""

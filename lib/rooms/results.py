@@ -9,6 +9,7 @@ import numpy as np
 
 from lib.course import questions
 from lib.course.questions import FORMS, QUESTIONS, Question
+from lib.late import scipy
 from lib.measures.scores import Estimate, Proportion
 from lib.rooms.showing import Showing
 
@@ -66,12 +67,11 @@ class Room:
     def gain(self, forms: tuple[str, str] = FORMS) -> Estimate | None:
         """The mean change in mark, with a paired t interval. None unless the changes differ from one another."""
         # Imported here, because `home` must not wait for it.
-        from scipy import stats
 
         changes = np.diff(self._marks(forms)).ravel()
         if len(set(changes)) < 2:
             return None
-        gain = Estimate.around(changes.mean(), stats.t.ppf(0.975, len(changes) - 1) * stats.sem(changes))
+        gain = Estimate.around(changes.mean(), scipy.stats.t.ppf(0.975, len(changes) - 1) * scipy.stats.sem(changes))
         most = len(questions.select(forms[0]))
         return Estimate(gain.value, max(gain.low, -most), min(gain.high, most))
 

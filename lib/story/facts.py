@@ -8,13 +8,19 @@ from lib.cohorts import patients, splitting
 from lib.cohorts.patients import DEFAULT_SEED, Cohort
 from lib.cohorts.tables import Tables
 from lib.course.lesson import Work
-from lib.experiments import forest, importance, instability, leakage, validation
+from lib.experiments import forest, importance, instability, leakage, tree, validation
+
+DEPTHS, SEEDS = (3, 5), (DEFAULT_SEED, 1, 2, 3, 4)
+# Deeper than any tree grows.
+UNLIMITED = 1000
 
 
 @dataclass(frozen=True)
 class Facts:
     cohort: Cohort
     failure: Cohort
+    growing: tree.Grove
+    dealt: tree.Grove
     lottery: instability.Lottery
     panel: forest.Panel
     noise: importance.Importances
@@ -26,7 +32,11 @@ class Facts:
 def slow_work(tables: Tables) -> dict[str, Work]:
     """By field of `Facts`, with the arguments that the lessons use, so that they share one fit."""
     cohort, failure = patients.cleveland(tables), patients.heart_failure(tables)
+    # Chest pain's disputed code is a surprise for the first lesson.
+    without_pain = cohort.keep([name for name in cohort.features if name != "cp"])
     return {
+        "growing": (tree.grove, (without_pain, (DEFAULT_SEED,), (1, 2, *DEPTHS, UNLIMITED))),
+        "dealt": (tree.grove, (cohort, SEEDS, (3,))),
         "lottery": (instability.lottery, (cohort,)),
         "panel": (forest.panel, (splitting.split(cohort),)),
         "noise": (importance.with_noise, (cohort, DEFAULT_SEED, importance.NOISE_LEVELS[-1])),

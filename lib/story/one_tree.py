@@ -3,19 +3,16 @@
 import numpy as np
 
 from lib.charts import wording
-from lib.cohorts import splitting
 from lib.cohorts.patients import DEFAULT_SEED, Cohort, Split
 from lib.experiments import tree
 from lib.experiments.rules import Node
 from lib.measures.scores import score
 from lib.story import stage
-from lib.story.facts import Facts
+from lib.story.facts import DEPTHS, SEEDS, UNLIMITED, Facts
 from lib.story.stage import MIDDLE, SIDE, Frame, Places, Scene, Shape, box, label, line, looks, pile, unknown
 from lib.text import Text
 
 RATES, CUTS, FIRST_CUT = range(70, 210, 5), range(100, 195, 5), 115
-DEPTHS = (3, 5)
-SEEDS = (DEFAULT_SEED, 1, 2, 3, 4)
 # Where the leaves' patients start, and below them the new patients.
 LEAVES_TOP, NEW_TOP = 330, 730
 
@@ -75,8 +72,11 @@ def cut(text: Text, facts: Facts) -> Scene:
 
 
 def _split(facts: Facts) -> Split:
-    """Without chest pain, whose disputed code is a surprise for the first lesson."""
-    return splitting.split(facts.cohort.keep([name for name in facts.cohort.features if name != "cp"]))
+    return facts.growing.splits[DEFAULT_SEED]
+
+
+def _grown(facts: Facts, depth: int) -> tree.FittedTree:
+    return facts.growing.trees[DEFAULT_SEED, depth]
 
 
 def _in_leaves(root: Node, patients: Cohort) -> tuple[dict[str, Cohort], np.ndarray]:
@@ -110,7 +110,7 @@ def ask(text: Text, facts: Facts) -> Scene:
         return shapes
 
     def frame(depth: int) -> Frame:
-        root = tree.fit(split, depth).root
+        root = _grown(facts, depth).root
         (groups, called), places = _in_leaves(root, split.train), _set_aside(split)
         for path, group in groups.items():
             x, y = spot(path)
@@ -179,8 +179,8 @@ class _Comb:
 
 def memorise(text: Text, facts: Facts) -> Scene:
     split = _split(facts)
-    perfect, frames = tree.fit(split, len(split.train)), []
-    for fitted in (*(tree.fit(split, depth) for depth in DEPTHS), perfect):
+    perfect, frames = _grown(facts, UNLIMITED), []
+    for fitted in (*(_grown(facts, depth) for depth in DEPTHS), perfect):
         comb, scores = _Comb(fitted.root), fitted.root.scores
         kind = "perfect" if fitted is perfect else "deep"
         frames.append(
@@ -196,7 +196,7 @@ def memorise(text: Text, facts: Facts) -> Scene:
         )
     tested = Frame(
         choice=text("memorise.choice.new"),
-        says=text("memorise.new", right=perfect.test_scores.accuracy, simple=tree.fit(split, 1).test_scores.accuracy),
+        says=text("memorise.new", right=perfect.test_scores.accuracy, simple=_grown(facts, 1).test_scores.accuracy),
         places=comb.stack(split.train, LEAVES_TOP) | comb.stack(split.test, NEW_TOP),
         looks=looks(split.train) | looks(split.test, perfect.risks > 0.5),
         size=16,
@@ -208,8 +208,8 @@ def memorise(text: Text, facts: Facts) -> Scene:
 
 
 def luck(text: Text, facts: Facts) -> Scene:
-    splits = [splitting.split(facts.cohort, seed) for seed in SEEDS]
-    trees = [tree.fit(split, 3) for split in splits]
+    splits = [facts.dealt.splits[seed] for seed in SEEDS]
+    trees = [facts.dealt.trees[seed, 3] for seed in SEEDS]
     frames = []
     for deal, (split, fitted) in enumerate(zip(splits, trees, strict=True), start=1):
         right = fitted.test_scores.accuracy

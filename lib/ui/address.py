@@ -6,21 +6,26 @@ from urllib.parse import urlencode, urlsplit, urlunsplit
 import streamlit as st
 
 from lib.course.outline import PAGES
-from lib.ui import config
+from lib.ui import config, internals
 
 
-def base_of(url: str) -> str:
-    """Without the page, and without the inner frame's path on Community Cloud."""
+def base_of(url: str, mounted_at: str = "") -> str:
+    """Without the page, and without the inner frame's path on Community Cloud.
+
+    `mounted_at` is the server's base path, which may itself end in a page's name.
+    """
     parts = urlsplit(url if "://" in url else f"https://{url}")
-    path = parts.path.rstrip("/")
-    if path.rpartition("/")[2] in PAGES:
-        path = path.rpartition("/")[0]
+    path, own = parts.path.rstrip("/"), f"/{mounted_at.strip('/')}".rstrip("/")
+    above, _, last = path.rpartition("/")
+    if last in PAGES and (above.endswith(own) or not path.endswith(own)):
+        path = above
     return urlunsplit((parts.scheme, parts.netloc, path.removesuffix("/~/+"), "", ""))
 
 
 def base() -> str:
     """The browser reports the address that it used, so a proxy or a base path needs no setting."""
-    return base_of(config.setting("TREE_ROUNDS_URL") or st.context.url or "http://localhost:8501")
+    url = config.setting("TREE_ROUNDS_URL") or internals.browser_url() or "http://localhost:8501"
+    return base_of(url, st.get_option("server.baseUrlPath"))
 
 
 def link(page: str, **parameters: object) -> str:

@@ -10,14 +10,15 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from lib.cohorts import files, patients, support
+from lib.cohorts import files, patients, splitting, support
 from lib.cohorts.tables import DataError, Tables
-from lib.ui import config, state
+from lib.ui import config, shelf, state
 from lib.ui.shared_results import SharedResults
 
 T = TypeVar("T")
 
-RESULTS = SharedResults(size=256)
+RESULTS = SharedResults(size=256, megabytes=32, ready=shelf.fetch)
+DRAWINGS = SharedResults(size=512, megabytes=24, shared=RESULTS)
 # One thread: Python runs one at a time anyway, and a queue of fits must leave room for everyone's reruns.
 WORKER = ThreadPoolExecutor(max_workers=1, thread_name_prefix="fitting")
 _SOURCE = SharedResults(size=1)
@@ -58,9 +59,6 @@ def seriously_ill(last_day: int = support.TWO_MONTHS) -> patients.Cohort:
 
 
 def split(seed: int | None = None) -> patients.Split:
-    # Imported here, because it brings scikit-learn, which `home` must not wait for.
-    from lib.cohorts import splitting
-
     return quick(splitting.split, cleveland(), state.SEED.value if seed is None else seed)
 
 
@@ -86,13 +84,11 @@ def slow(function: Callable[..., T], *arguments: Hashable) -> T:
         if not job.future.done():
             with slot, st.spinner(state.visit().text("working")):
                 while wait([job.future], timeout=0.2).not_done:
-                    # Reading the session lets Streamlit end this run if the visitor has moved on.
-                    state.visit()
+                    state.give_way()
         return job.future.result()
     finally:
         RESULTS.release(job)
 
 
-@lru_cache(maxsize=512)
 def drawing(builder: Callable[..., Any], *arguments: Hashable) -> Any:
-    return builder(*arguments)
+    return _get(DRAWINGS, builder, *arguments)

@@ -1,19 +1,14 @@
-"""The slow results that the lessons open on. Importing this imports every experiment, and so scikit-learn."""
+"""The results that the story and the lessons open on."""
 
 from collections.abc import Iterator
-from importlib import import_module
 from itertools import chain, zip_longest
-from pkgutil import iter_modules
 
-from lib import experiments
+from lib.cohorts import splitting
 from lib.cohorts.patients import DEFAULT_SEED
 from lib.course.lesson import Opening, Work
 from lib.course.outline import DECLARED, PARTS
 from lib.story import facts
 from lib.ui import cached
-
-for _module in iter_modules(experiments.__path__, f"{experiments.__name__}."):
-    import_module(_module.name)
 
 
 def _in_reading_order() -> Iterator[Work]:
@@ -22,6 +17,7 @@ def _in_reading_order() -> Iterator[Work]:
     Lazy, so that a later part's data are not even read until the earlier part is ready.
     """
     opening = Opening(cached.tables(), cached.cleveland(), cached.split(DEFAULT_SEED), DEFAULT_SEED)
+    yield splitting.split, (opening.cohort, DEFAULT_SEED)
     yield from facts.slow_work(opening.tables).values()
     for pages in PARTS.values():
         by_turn = zip_longest(*(DECLARED[page].slow_defaults(opening) for page in pages if page in DECLARED))

@@ -180,5 +180,6 @@ def close(**settings: object) -> None:
     part = outline.DECLARED[text.page].part
     if text.page == outline.PARTS[part][-1]:
         link("quiz", text("closing_quiz"), tab=outline.QUIZZES[part][1])
-    if following := outline.after(text.page, outline.LESSONS):
+    following = outline.after(text.page, outline.LESSONS)
+    if following and following not in state.visit().deployment.hidden:
         link(following, text("next", title=text(f"page.{following}")))

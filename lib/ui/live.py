@@ -13,23 +13,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import streamlit as st
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from streamlit.proto.RootContainer_pb2 import RootContainer
-from streamlit.runtime import Runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from lib.charts import scripts
 from lib.charts.markup import tag
 from lib.rooms import database
 from lib.rooms.database import RoomError
 from lib.rooms.store import Store
-from lib.ui import browser, state
+from lib.ui import browser, internals, state
 
 _TICK_SECONDS = 0.1
 # A file's times are coarse, and rooms expire with no write, so an unchanged store is still read this often.
 _SURE_SECONDS = 1
-# Among the page's hidden elements, just after its style sheet.
-_SIGNAL_PATH = (RootContainer.EVENT, 1)
 _SCREEN = st.components.v2.component("live", js=scripts.bundle(browser.SCRIPTS / "live.js"), isolate_styles=False)
 
 
@@ -63,16 +57,8 @@ _watching = threading.Lock()
 
 
 def _send(session_id: str, screen: _Screen, read_at: float) -> None:
-    """Relies on Streamlit's internals: a delta put straight on the session's queue."""
-    session = Runtime.instance().get_app_session(session_id)
-    if session is None:
-        return
-    message = ForwardMsg()
     signal = json.dumps({**screen.drawn._asdict(), "at": read_at}, ensure_ascii=False).replace("<", "\\u003c")
-    message.delta.new_element.html.body = tag("span", signal, css="tr-signal", hidden="hidden")
-    message.metadata.delta_path[:] = _SIGNAL_PATH
-    message.metadata.active_script_hash = screen.script_hash
-    session._call_soon_on_event_loop(lambda: session._enqueue_forward_msg(message))
+    internals.push_html(session_id, screen.script_hash, tag("span", signal, css="tr-signal", hidden="hidden"))
 
 
 def _refresh(source: Source, screens: dict[str, _Screen]) -> None:
@@ -108,7 +94,7 @@ def _watch() -> None:
             time.sleep(_TICK_SECONDS)
             by_source: dict[Source, dict[str, _Screen]] = {}
             for session_id, screen in _screens.copy().items():
-                if Runtime.instance().is_active_session(session_id):
+                if internals.is_connected(session_id):
                     by_source.setdefault(screen.source, {})[session_id] = screen
                 else:
                     _screens.pop(session_id, None)
@@ -123,8 +109,7 @@ def _watch() -> None:
 
 def forget() -> None:
     """At the start of each run. A page that still wants news calls `follow` again."""
-    if context := get_script_run_ctx():
-        _screens.pop(context.session_id, None)
+    _screens.pop(internals.session_id(), None)
 
 
 def show(drawn: Drawn, key: str = "live") -> None:
@@ -133,9 +118,9 @@ def show(drawn: Drawn, key: str = "live") -> None:
 
 def follow(source: Source, value: object, draw: Callable[[Any], Drawn]) -> None:
     """Draws `value`, and draws again whenever the source gives another. `draw` runs outside the page's run."""
-    drawn, context = draw(value), get_script_run_ctx()
+    drawn, session_id = draw(value), internals.session_id()
     show(drawn)
-    if context and Runtime.exists() and Runtime.instance().is_active_session(context.session_id) is True:
-        _screens[context.session_id] = _Screen(source, draw, context.pages_manager.main_script_hash, value, drawn)
+    if internals.is_connected(session_id):
+        _screens[session_id] = _Screen(source, draw, internals.main_script_hash(), value, drawn)
         if _watching.acquire(blocking=False):
             threading.Thread(target=_watch, name="rooms", daemon=True).start()

@@ -12,7 +12,7 @@ from lib.charts.markup import join, small, tag
 from lib.course import plans, slides
 from lib.course.plans import Plan, PlanError
 from lib.rooms.showing import Showing
-from lib.ui import config, controls, kept, lesson, presenter, state
+from lib.ui import controls, kept, lesson, presenter, state
 
 _LIMITS = {
     "questions": plans.MAX_QUESTIONS,
@@ -102,7 +102,7 @@ def _load(key: str) -> None:
 def _file(plan: Plan) -> None:
     text, key = state.visit().text, f"plan_file{st.session_state.get('plans_loaded', 0)}"
     lesson.download(text("file.save"), "tree-rounds-plan.json", plan.dump)
-    if config.is_on("TREE_ROUNDS_UPLOADS"):
+    if state.visit().deployment.uploads:
         st.html(f'<style>:root {{ --upload: "{text("file.choose")}"; }}</style>')
         st.file_uploader(text("file.load"), key=key, max_upload_size=1, on_change=_load, args=(key,))
     else:

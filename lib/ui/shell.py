@@ -10,7 +10,7 @@ import streamlit as st
 from lib.charts import markup
 from lib.course.outline import LESSONS
 from lib.text import LANGUAGES, Text
-from lib.ui import browser, cached, controls, live, menu, place, state, warmup
+from lib.ui import browser, cached, controls, deployment, live, menu, place, sessions, state, updates, warmup
 
 _run = threading.local()
 
@@ -26,12 +26,17 @@ def _styles(with_rooms: bool) -> str:
     return f"<style>{markup.styles()}{own}</style>"
 
 
+def _course_name() -> str:
+    current = state.visit()
+    return current.deployment.title or current.text("app")
+
+
 def _header(text: Text) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="header"):
         where = (
             text("lesson_of", number=LESSONS.index(text.page) + 1, total=len(LESSONS)) if text.page in LESSONS else ""
         )
-        st.html(markup.tag("span", where or text("app"), css="tr-eyebrow"))
+        st.html(markup.tag("span", where or _course_name(), css="tr-eyebrow"))
         if text.page in LESSONS:
             with st.popover(text("split_button", seed=state.SEED.value), type="tertiary", key="split"):
                 controls.number(state.SEED)
@@ -51,14 +56,25 @@ def _header(text: Text) -> None:
         )
 
 
+def show_faults() -> None:
+    """In the deployer's settings."""
+    current = state.visit()
+    if current.deployment.faults:
+        st.warning(current.text("bad_settings"))
+        st.text("\n".join(current.deployment.faults))
+
+
 def run() -> None:
+    updates.watch()
+    sessions.watch()
     live.forget()
+    state.visit().deployment = deployment.read()
     parameters = state.read_shared()
     place.recall()
-    page = menu.navigate(state.language())
+    page = menu.navigate(state.language(), state.visit().deployment.hidden)
     state.enter(page.url_path or "home", parameters)
     text = state.visit().text
-    st.set_page_config(page_title=f"{page.title} · {text('app')}", layout="wide", initial_sidebar_state=250)
+    st.set_page_config(page_title=f"{page.title} · {_course_name()}", layout="wide", initial_sidebar_state=250)
     st.html(_styles(text.page == "workshop"))
     browser.sync()
     _header(text)
@@ -74,8 +90,8 @@ def run() -> None:
     if problem:
         st.warning(text("bundled_instead"))
         st.text(str(problem))
-    if text.page != "home":
-        warmup.import_models()
+    if text.page == "home":
+        show_faults()
     _run.inside = True
     try:
         page.run()

@@ -4,6 +4,7 @@ Settings are kept as the strings that the URL holds, never as labels, so they ou
 """
 
 import re
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
@@ -13,6 +14,8 @@ import streamlit as st
 from lib.cohorts.patients import DEFAULT_SEED
 from lib.course.progress import Progress
 from lib.text import LANGUAGES, Text, language_for
+from lib.ui import internals
+from lib.ui.deployment import Deployment
 
 T = TypeVar("T")
 SHARED = ("seed", "lang")
@@ -32,6 +35,7 @@ class Visit:
     # Choices about the visitor's own file. They never go into the URL.
     typed: dict[str, Any] = field(default_factory=dict)
     text: Text = field(default_factory=Text)
+    deployment: Deployment = field(default_factory=Deployment)
     # Lessons whose link came with settings. They show everything at once, without waiting for a guess.
     opened_by_link: set[str] = field(default_factory=set)
     # The lesson, or the story, that this browser had open last.
@@ -55,10 +59,20 @@ class Visit:
         return self.shared if name in SHARED else self.by_page.setdefault(self.page, {})
 
 
+# A run has a thread of its own, and asks for its visit some seventy times. The session is slow to read.
+_run = threading.local()
+
+
 def visit() -> Visit:
-    if "visit" not in st.session_state:
-        st.session_state["visit"] = Visit()
-    return st.session_state["visit"]
+    session = internals.session_id()
+    if not session or getattr(_run, "session", None) != session:
+        _run.session, _run.visit = session, st.session_state.setdefault("visit", Visit())
+    return _run.visit
+
+
+def give_way() -> None:
+    """In a wait. Reading the session lets Streamlit end this run if the visitor has moved on."""
+    st.session_state.get("visit")
 
 
 @dataclass(frozen=True)
@@ -132,7 +146,7 @@ def read_shared() -> dict[str, str]:
 
 
 def language() -> str:
-    return LANGUAGE.value or language_for(st.context.locale)
+    return LANGUAGE.value or visit().deployment.language or language_for(st.context.locale)
 
 
 def enter(page: str, parameters: dict[str, str]) -> None:

@@ -8,12 +8,11 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from lib.audit import limits
 from lib.audit.limits import Refusal
 from lib.charts import markup
-from lib.ui import state
+from lib.ui import internals, state
 
 T = TypeVar("T")
 PATIENCE_SECONDS = 90
@@ -51,8 +50,7 @@ def _turn() -> Iterator[None]:
     text, deadline = state.visit().text, time.monotonic() + PATIENCE_SECONDS
     with st.spinner(text("working")):
         while not TURN.acquire(timeout=0.2):
-            # Reading the session lets Streamlit end this run if the visitor has moved on.
-            state.visit()
+            state.give_way()
             if time.monotonic() > deadline:
                 raise Refusal("busy")
         try:
@@ -67,8 +65,7 @@ def current() -> OwnFile | None:
 
 def _drop_streamlits_copy() -> None:
     st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
-    if context := get_script_run_ctx():
-        context.uploaded_file_mgr.remove_session_files(context.session_id)
+    internals.remove_uploads()
 
 
 def _forget(prefix: str) -> None:

@@ -1,32 +1,31 @@
-"""Getting the default results ready while the first visitor reads the first page."""
+"""Getting ready for other settings than the defaults, while the first visitor reads the first page."""
 
 import gc
 import importlib
 import threading
+import time
 
+from lib import late
 from lib.ui import config
 
-_imports = threading.Lock()
-_imported = threading.Event()
+# Until the first page has been sent and drawn, half a core has no room for anything else.
+_PAUSE_SECONDS = 2
+_LIBRARIES = ("altair", "scipy.special", "scipy.stats", "sklearn.tree", "sklearn.ensemble")
 _started = threading.Lock()
 FINISHED = threading.Event()
 
 
 def import_models() -> None:
-    """One thread imports scikit-learn while the others wait: two at once can meet half-loaded modules."""
-    if _imported.is_set():
-        return
-    with _imports:
-        if not _imported.is_set():
-            importlib.import_module("lib.ui.defaults")
-            # The libraries' objects live for ever, so the collector can stop walking them.
-            gc.collect()
-            gc.freeze()
-            _imported.set()
+    for name in _LIBRARIES:
+        late.load(name)
 
 
 def _prepare() -> None:
+    time.sleep(_PAUSE_SECONDS)
     import_models()
+    # The libraries' objects live for ever, so the collector can stop walking them.
+    gc.collect()
+    gc.freeze()
     importlib.import_module("lib.ui.defaults").prepare()
     FINISHED.set()
 

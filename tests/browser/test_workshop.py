@@ -9,7 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.server import ROOT, free_port, serve, wait_for_port
-from tests.browser.driving import MAIN, download, scanned, settle, tap
+from lib.text import Text
+from tests.browser.driving import MAIN, download, go, scanned, settle, tap
 from tests.browser.network import Relay
 from tests.support import need
 
@@ -79,6 +80,12 @@ def proxy(tmp_path):
         stack.callback(process.kill)
         wait_for_port(ports["8080"], process)
         yield ports["8080"], workers
+
+
+def test_the_qr_link_keeps_a_base_path_that_ends_in_a_pages_name(browse):
+    with serve("--server.baseUrlPath=heart-workshop", TREE_ROUNDS_WARM_UP="off") as mounted:
+        host = tap(go(browse(f"{mounted.url}/heart-workshop"), "Workshop"), Text("en", "workshop")("tab.lead"))
+        expect(tap(host, "Open a room").locator(MAIN)).to_contain_text(f"{mounted.url}/heart-workshop/workshop?room=")
 
 
 def test_two_workers_behind_nginx_share_a_room_under_a_base_path(browse, proxy):

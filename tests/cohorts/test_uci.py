@@ -1,10 +1,13 @@
 """The real loader and the real ucimlrepo, against a local stand-in for UCI."""
 
 import json
+import ssl
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import certifi
 import pytest
+import trustme
 import ucimlrepo.fetch
 
 from lib.cohorts import files, uci
@@ -17,6 +20,7 @@ from tests.cohorts.published import as_published
 from tests.support import visit, words
 
 FAILURE_FILE = "/00519/heart_failure_clinical_records_dataset.csv"
+AUTHORITY = trustme.CA()
 
 
 @pytest.fixture
@@ -27,14 +31,17 @@ def published(tables):
 
 
 @pytest.fixture
-def site(published, monkeypatch):
-    """Path to body. A missing path is a 404, and None never answers."""
+def site(published, monkeypatch, request):
+    """Path to body. A missing path is a 404, None never answers, and a body in a tuple fails once."""
     routes, finished = {}, threading.Event()
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             if self.path not in routes:
                 self.send_error(404)
+            elif isinstance(routes[self.path], tuple):
+                [routes[self.path]] = routes[self.path]
+                self.send_error(503)
             elif routes[self.path] is None:
                 finished.wait()
             else:
@@ -47,6 +54,10 @@ def site(published, monkeypatch):
 
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     base = f"http://127.0.0.1:{server.server_port}"
+    if authority := getattr(request, "param", None):
+        context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+        authority.issue_cert("127.0.0.1").configure_cert(context)
+        server.socket, base = context.wrap_socket(server.socket, server_side=True), base.replace("http", "https")
     sites = {name: rows.drop(columns="site") for name, rows in published.heart_disease.groupby("site")}
     for name in SITE_ROWS:
         routes[f"/heart-disease/processed.{name}.data"] = sites[name].to_csv(header=False, index=False, na_rep="?")
@@ -59,6 +70,7 @@ def site(published, monkeypatch):
             {"status": 200, "data": data | {"additional_info": None, "intro_paper": None}}
         )
         routes[f"/{number}.csv"] = to_csv(table)
+    monkeypatch.setattr(uci, "_RETRY_SECONDS", (0, 0))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setattr(uci, "FILES_URL", base)
     monkeypatch.setattr(ucimlrepo.fetch, "API_BASE_URL", f"{base}/api")
@@ -78,6 +90,29 @@ def test_ucimlrepo_is_the_first_way(site, published):
 def test_the_direct_files_are_the_second(site, published, answer):
     site["/api?id=45"] = answer
     assert uci.download(seconds=4) == published
+
+
+def test_a_file_that_fails_twice_is_tried_again(site, published):
+    path = "/heart-disease/processed.va.data"
+    site[path] = ((site[path],),)
+    assert uci.download() == published
+
+
+@pytest.mark.parametrize("damage", [lambda body: body[:900], lambda body: "<html>Maintenance</html>"])
+def test_the_app_keeps_every_file_that_did_arrive(site, published, damage):
+    path = "/heart-disease/processed.va.data"
+    site[path] = damage(site[path])
+    tables, problem = uci.download_or_bundled()
+    assert (tables, [line.partition(":")[0] for line in str(problem).splitlines()]) == (published, ["va"])
+
+
+@pytest.mark.parametrize("site", [AUTHORITY], indirect=True, ids=["tls"])
+def test_the_direct_files_trust_what_ucimlrepo_trusts(site, published, monkeypatch):
+    with pytest.raises(DataError, match="CERTIFICATE_VERIFY_FAILED"):
+        uci.download()
+    with AUTHORITY.cert_pem.tempfile() as path:
+        monkeypatch.setattr(certifi, "where", lambda: path)
+        assert uci.download() == published
 
 
 def test_a_silent_server_meets_the_time_limit(site):

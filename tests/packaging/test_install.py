@@ -1,6 +1,5 @@
 """The installed command, from a wheel and from a git URL. These fetch a build tool, so only `.ci/run` runs them."""
 
-import asyncio
 import json
 import os
 import shutil
@@ -10,14 +9,13 @@ import sys
 import sysconfig
 import venv
 import zipfile
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from benchmarks.server import serve
 from benchmarks.visitor import visitor
 from lib.text import Text
-from tests.support import ROOT
+from tests.support import ROOT, awaited
 
 pytestmark = pytest.mark.skipif(not os.environ.get("FULL_CHECKS"), reason="needs a package index; .ci/run runs it")
 
@@ -50,17 +48,10 @@ def wheel(checkout, tmp_path_factory):
     return build(checkout, tmp_path_factory.mktemp("wheel"))
 
 
-def test_the_wheel_holds_one_package_and_no_secret_and_a_git_url_gives_the_same(wheel, checkout, tmp_path):
+def test_the_wheel_holds_one_package_and_no_secret(wheel):
     names = zipfile.ZipFile(wheel).namelist()
     assert {name.partition("/")[0] for name in names if ".dist-info" not in name} == {"tree_rounds"}
     assert not any("secrets" in name for name in names)
-    assert zipfile.ZipFile(build(f"git+{checkout.as_uri()}", tmp_path)).namelist() == names
-
-
-def awaited(work):
-    """In a thread, since a browser test's event loop may still be running in this one."""
-    with ThreadPoolExecutor(1) as thread:
-        return thread.submit(asyncio.run, work).result()
 
 
 async def view(server, page, query):
@@ -68,12 +59,14 @@ async def view(server, page, query):
         return await person.open(page, query)
 
 
-def test_the_command_runs_from_any_folder(wheel, tmp_path):
+@pytest.mark.parametrize("origin", ["wheel", "git"])
+def test_the_command_runs_from_any_folder(origin, wheel, checkout, tmp_path):
+    source = wheel if origin == "wheel" else f"git+{checkout.as_uri()}"
     home = tmp_path / "environment"
     venv.create(home, symlinks=True)
     # The dependencies are borrowed from this environment; the app itself can only come from the wheel.
     packages = home / sysconfig.get_path("purelib", "venv", {"base": str(home)})
-    run(sys.executable, "-m", "pip", "--python", home / "bin" / "python", "install", "--no-deps", "--compile", wheel)
+    run(sys.executable, "-m", "pip", "--python", home / "bin" / "python", "install", "--no-deps", "--compile", source)
     (packages / "borrowed.pth").write_text(site.getsitepackages()[0])
     command, installed = str(home / "bin" / "tree-rounds"), sorted(packages.rglob("*"))
 
@@ -82,6 +75,7 @@ def test_the_command_runs_from_any_folder(wheel, tmp_path):
         shown = awaited(view(server, "forest", "lang=zh-CN"))
         assert Text("zh-CN", "forest")("title") in shown.words
         assert shown.primary_colour == "#1F5F8B"
+        assert "default results are ready" in run(command, "check", server.url, cwd=tmp_path)
     summary = run(
         command, "audit", ROOT / "data" / "heart_failure.csv", "--outcome", "DEATH_EVENT", "--json", cwd=tmp_path
     )

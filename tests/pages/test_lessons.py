@@ -1,7 +1,6 @@
 """What a learner reads, and how settings travel."""
 
 import json
-import re
 import subprocess
 import sys
 import threading
@@ -152,10 +151,11 @@ def test_a_language_switch_keeps_everything_and_refits_nothing(monkeypatch):
 def test_the_warm_up_covers_every_tabs_opening_view(monkeypatch):
     app = visit("home")
     monkeypatch.setenv("TREE_ROUNDS_WARM_UP", "on")
+    monkeypatch.setattr(warmup, "_PAUSE_SECONDS", 0)
     monkeypatch.setattr(warmup, "_started", threading.Lock())
     ran(app)
     assert warmup.FINISHED.wait(120)
-    monkeypatch.setattr(cached.WORKER, "submit", lambda job: pytest.fail(f"{job.__self__.function} was not ready"))
+    monkeypatch.setattr(cached.WORKER, "submit", lambda run, job: pytest.fail(f"{job.function} was not ready"))
     assert visit("story", app).title
     for page in (*outline.LESSONS, "workshop"):
         for tab in tabs_of(page):
@@ -205,19 +205,19 @@ def test_the_quiz_marks_by_topic_once_handed_in():
     assert len(press(app, "Erase all my answers from this browser").radio) == 10
 
 
-def test_home_does_not_wait_for_scikit_learn():
+def test_a_fresh_server_opens_the_story_and_every_lesson_without_the_slow_libraries():
     script = """
 import sys
 from streamlit.testing.v1 import AppTest
 
 app = AppTest.from_file(sys.argv[1], default_timeout=60).run()
-print(len(app.title), len(app.exception), [name for name in ("sklearn", "scipy.stats") if name in sys.modules])
+for page in sys.argv[2:]:
+    app.query_params["guess"] = "skip"
+    app.switch_page(f"pages/{page}.py").run()
+    print(page, len(app.title), len(app.exception), *(name for name in ("sklearn", "scipy") if name in sys.modules))
 """
-    command = [sys.executable, "-c", script, ROOT / "app.py"]
-    assert subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout == "1 0 []\n"
-
-
-@pytest.mark.parametrize("page", outline.PAGES[1:])
-def test_a_page_takes_its_turn_to_import_the_models(page):
-    source = (ROOT / "pages" / f"{page}.py").read_text(encoding="utf-8")
-    assert re.search(r"^(?:import|from) (lib\S*)", source, re.MULTILINE)[1] == "lib.ui.models_first"
+    pages = ("home", "story", *outline.LESSONS)
+    done = subprocess.run(
+        [sys.executable, "-c", script, ROOT / "app.py", *pages], cwd=ROOT, capture_output=True, text=True
+    )
+    assert done.stdout.splitlines() == [f"{page} 1 0" for page in pages]

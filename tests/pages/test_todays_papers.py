@@ -25,7 +25,7 @@ def typed_in(app, **boxes):
 
 def test_an_abstracts_figures_are_checked_kept_and_stay_out_of_the_url_and_the_caches():
     app = visit("appraise", tab="numbers", prevalence=5)
-    shared_before = cached.drawing.cache_info().misses, len(cached.RESULTS)
+    shared_before = (*map(set, (cached.DRAWINGS._recent, cached.RESULTS._recent)),)
     app = typed_in(app, **SECOND, predictors="40", npv="<b>")
     for phrase in (
         "others imply 85.5%",
@@ -37,7 +37,7 @@ def test_an_abstracts_figures_are_checked_kept_and_stay_out_of_the_url_and_the_c
         assert phrase in words(app)
     assert (misprint(app), url(app)) == (None, {"tab": "numbers", "prevalence": "5", "paper": ANY})
     assert re.fullmatch("p[0-9a-f]{8}", url(app)["paper"])
-    assert (cached.drawing.cache_info().misses, len(cached.RESULTS)) == shared_before
+    assert (*map(set, (cached.DRAWINGS._recent, cached.RESULTS._recent)),) == shared_before
     assert "85.5%" in markup(visit("appraise", visit("home", app)))
     assert "85.5%" not in markup(visit("appraise", tab="numbers"))
 

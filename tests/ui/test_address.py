@@ -24,3 +24,9 @@ def test_the_setting_wins(monkeypatch):
 def test_addresses_that_a_phone_cannot_reach():
     hosts = ("localhost", "127.0.0.1", "0.0.0.0", "192.168.1.5", "example.org")
     assert [address.is_private(f"http://{host}:8501") for host in hosts] == [True, True, True, False, False]
+
+
+@pytest.mark.parametrize("path", ["/heart-workshop", "/workshop", "/teach/data"])
+@pytest.mark.parametrize("page", ["", "/", "/workshop", "/tree"])
+def test_a_base_path_may_end_in_a_pages_name(path, page):
+    assert address.base_of(f"https://example.org{path}{page}", path.strip("/")) == f"https://example.org{path}"

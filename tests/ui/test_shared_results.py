@@ -1,6 +1,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
 from lib.ui.shared_results import SharedResults
@@ -54,3 +55,20 @@ def test_a_failure_is_not_remembered():
         get(store, stack.pop)
     stack.append("fine")
     assert get(store, stack.pop) == "fine"
+
+
+def test_results_are_bounded_by_size_as_well_as_by_count():
+    store = SharedResults(100, megabytes=3.5)
+    for fill in range(10):
+        get(store, lambda fill: {"view": np.full(2**17, float(fill))[:1]}, fill)
+    assert (len(store), store.megabytes) == (3, pytest.approx(3, abs=0.01))
+
+
+def test_a_drawing_weighs_the_result_that_it_keeps_alive_unless_that_is_pinned():
+    results = SharedResults(4)
+    drawings = SharedResults(4, megabytes=10, shared=results)
+    default, other = (results.claim(bytes, (2**20 + extra,)) for extra in (0, 1))
+    results.pin(default)
+    for job, megabytes in ((default, 0), (other, 1)):
+        get(drawings, len, job.future.result())
+        assert drawings.megabytes == pytest.approx(megabytes, abs=0.01)

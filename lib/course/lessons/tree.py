@@ -1,8 +1,14 @@
 from functools import partial
 
-from lib.course.lesson import Lesson, Question
+from lib.course.lesson import Lesson, Opening, Question, Work
 
 _ask = partial(Question, lesson="tree")
+
+
+def _slow_defaults(opening: Opening) -> list[Work]:
+    from lib.experiments import tree
+
+    return [(tree.fit, (opening.split, 3))]
 
 
 LESSON = Lesson(
@@ -10,6 +16,7 @@ LESSON = Lesson(
     part="trees",
     main_control="depth",
     terms=("disease", "fluoroscopy"),
+    slow_defaults=_slow_defaults,
     questions=(
         _ask("predict_tree", "prediction", right=2),
         _ask("small_leaf", "check", right=3),

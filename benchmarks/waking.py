@@ -1,0 +1,36 @@
+"""The first page of a server that has just been started, for `home`, the story and each lesson in turn."""
+
+import asyncio
+import statistics
+import sys
+import time
+from collections.abc import Sequence
+
+from benchmarks.server import APP, ROOT, serve
+from benchmarks.visitor import visitor
+from lib.course.outline import LESSONS
+
+
+async def first_page(page: str, command: Sequence[str] = APP) -> tuple[float, float]:
+    """Seconds from starting the server, and from asking it."""
+    started = time.perf_counter()
+    with serve(command=command, cwd=ROOT if command == APP else ROOT / "benchmarks" / "baseline") as server:
+        async with visitor(server.port) as person:
+            view = await person.open(page, "guess=skip" if page in LESSONS else "")
+        return time.perf_counter() - started, view.seconds
+
+
+async def main() -> None:
+    homes = [await first_page("") for _ in range(3)]
+    home = tuple(map(statistics.median, zip(*homes, strict=True)))
+    times = {"home": home, "obvious": await first_page("", (sys.executable, "-m", "streamlit", "run", "obvious.py"))}
+    times |= {page: await first_page(page) for page in ("story", *LESSONS)}
+    for page, (whole, asked) in times.items():
+        print(
+            f"{page:12} {whole:4.1f} s from the start ({whole / home[0]:.2f} × home), "
+            f"{asked:4.1f} s from the request ({asked / home[1]:.2f})"
+        )
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

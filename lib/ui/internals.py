@@ -1,0 +1,77 @@
+"""Every call into Streamlit's undocumented Python. docs/streamlit.md lists them, with what the browser's side needs."""
+
+from collections.abc import Callable
+
+from streamlit.errors import StreamlitSecretNotFoundError
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.proto.RootContainer_pb2 import RootContainer
+from streamlit.runtime import Runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+# Among the page's hidden elements, just after its style sheet.
+_SIGNAL_PATH = (RootContainer.EVENT, 1)
+
+
+def is_serving() -> bool:
+    """False in a command, and in a test of a page, which has only a mock of the server."""
+    return Runtime.exists() and type(Runtime.instance()) is Runtime
+
+
+def session_id() -> str:
+    context = get_script_run_ctx()
+    return context.session_id if context else ""
+
+
+def is_connected(session: str) -> bool:
+    return is_serving() and Runtime.instance().is_active_session(session)
+
+
+def main_script_hash() -> str:
+    context = get_script_run_ctx()
+    return context.pages_manager.main_script_hash if context else ""
+
+
+def browser_url() -> str:
+    """As the browser sent it. `st.context.url` would cut a page's name off the end of /heart-workshop."""
+    context = get_script_run_ctx(suppress_warning=True)
+    return context.context_info.url if context and context.context_info else ""
+
+
+def means_no_secrets_file(error: StreamlitSecretNotFoundError) -> bool:
+    """The same error stands for a file that cannot be read."""
+    return error.error_id == "no-secrets-found"
+
+
+def remove_uploads() -> None:
+    if context := get_script_run_ctx():
+        context.uploaded_file_mgr.remove_session_files(context.session_id)
+
+
+def push_html(session_id: str, script_hash: str, html: str) -> None:
+    """Puts a hidden element on a visitor's page with no rerun."""
+    session = Runtime.instance().get_app_session(session_id)
+    if session is None:
+        return
+    message = ForwardMsg()
+    message.delta.new_element.html.body = html
+    message.metadata.delta_path[:] = _SIGNAL_PATH
+    message.metadata.active_script_hash = script_hash
+    session._call_soon_on_event_loop(lambda: session._enqueue_forward_msg(message))
+
+
+def closer(session_id: str) -> Callable[[], None] | None:
+    """For a connected session, a way to empty it later from any thread, unless its visitor is back by then."""
+    runtime = Runtime.instance()
+    session = runtime.get_app_session(session_id)
+    if session is None:
+        return None
+
+    def close() -> None:
+        if not runtime.is_active_session(session_id):
+            runtime.close_session(session_id)
+            # Once it has expired, the runtime no longer finds it, though it still holds it.
+            session.shutdown()
+            session.session_state.clear()
+            session._fragment_storage.clear()
+
+    return lambda: session._call_soon_on_event_loop(close)

@@ -1,0 +1,71 @@
+"""Everything undocumented that we need of Streamlit is listed in docs/streamlit.md, and is still where it was."""
+
+import ast
+import inspect
+import re
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+import streamlit
+
+from tests.support import ROOT
+
+LISTED = (ROOT / "docs" / "streamlit.md").read_text(encoding="utf-8")
+OURS = [path for path in (ROOT / "lib").rglob("*") if path.suffix in (".css", ".js", ".py")]
+MARKS = sorted(
+    {
+        mark
+        for path in OURS
+        for found in re.findall(r'data-testid="?(\w+)|(data-test-[a-z-]+|st-key-)', path.read_text(encoding="utf-8"))
+        for mark in found
+        if mark
+    }
+)
+# By module: the class, if any, and what we use of it.
+PYTHON = {
+    "runtime.runtime": "Runtime instance exists is_active_session get_app_session close_session",
+    "runtime.app_session": "AppSession shutdown session_state _fragment_storage"
+    " _call_soon_on_event_loop _enqueue_forward_msg",
+    "runtime.scriptrunner_utils.script_run_context": "ScriptRunContext session_id context_info"
+    " pages_manager uploaded_file_mgr",
+    "runtime.pages_manager": "PagesManager main_script_hash uses_pages_directory",
+    "runtime.memory_uploaded_file_manager": "MemoryUploadedFileManager remove_session_files",
+    "errors": "StreamlitSecretNotFoundError error_id",
+}
+
+
+@pytest.fixture(scope="module")
+def frontend():
+    files = (Path(streamlit.__file__).parent / "static").rglob("*.js")
+    return "".join(path.read_text(encoding="utf-8") for path in files)
+
+
+def test_every_mark_that_our_styles_and_scripts_select_is_listed_and_still_drawn(frontend):
+    assert len(MARKS) > 20
+    assert [mark for mark in MARKS if f"`{mark}`" not in LISTED] == []
+    assert [mark for mark in (*MARKS, "pushState") if not re.search(rf"\b{mark}(?![a-zA-Z])", frontend)] == []
+
+
+@pytest.mark.parametrize("module", PYTHON)
+def test_every_name_that_we_use_is_listed_and_still_there(module):
+    owner, *members = PYTHON[module].split()
+    classes = getattr(import_module(f"streamlit.{module}"), owner).__mro__
+    source = "".join(inspect.getsource(each) for each in classes if each.__module__.startswith("streamlit"))
+    assert [name for name in members if not re.search(rf"(def |self\.|\n    ){name}\b", source)] == []
+    assert [name for name in members if not re.search(rf"[`.]{name}`", LISTED)] == []
+
+
+def test_no_other_file_reaches_into_streamlit():
+    def reaches(path):
+        modules = (getattr(node, "module", "") or "" for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
+        return any(re.match(r"streamlit\.(runtime|proto|web)", module) for module in modules)
+
+    sources = [*(path for path in OURS if path.suffix == ".py"), *(ROOT / "pages").glob("*.py")]
+    assert {path.name for path in sources if reaches(path)} == {"internals.py", "probe.py", "launch.py"}
+
+
+def test_every_test_that_the_list_names_exists():
+    tests = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "tests").rglob("test_*.py"))
+    named = re.findall(r"`(test_\w+)`", LISTED)
+    assert (len(named) > 5, [name for name in named if f"def {name}(" not in tests]) == (True, [])

@@ -1,0 +1,71 @@
+"""The results made ahead are those of a fresh run, and are used only for the code and data that made them."""
+
+import dataclasses
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from lib.cohorts import splitting
+from lib.experiments import tree
+from lib.ui import defaults, shelf
+from lib.ui.shared_results import SharedResults
+
+
+def assert_same(made, fresh, where):
+    assert type(made) is type(fresh), where
+    if dataclasses.is_dataclass(made):
+        # A cohort fills in its cached forms only when it is used.
+        names = [each.name for each in dataclasses.fields(made)] if hasattr(made, "digest") else vars(made)
+        for name in names:
+            assert_same(getattr(made, name), getattr(fresh, name), f"{where}.{name}")
+    elif isinstance(made, dict):
+        assert list(made) == list(fresh), where
+        assert_same(list(made.values()), list(fresh.values()), where)
+    elif isinstance(made, list | tuple):
+        for one, other in zip(made, fresh, strict=True):
+            assert_same(one, other, where)
+    elif isinstance(made, float) or (isinstance(made, np.ndarray | np.generic) and made.dtype.kind == "f"):
+        # Another processor rounds differently, and a regression's solver then stops a little elsewhere.
+        np.testing.assert_allclose(made, fresh, rtol=0, atol=2e-3, err_msg=where)
+    else:
+        assert made.equals(fresh) if isinstance(made, pd.DataFrame) else np.array_equal(made, fresh), where
+
+
+def test_every_result_on_the_shelf_equals_a_fresh_run():
+    jobs = defaults.jobs()
+    assert sum(shelf.has(*job) for job in jobs) == len(jobs) == len(shelf.names(shelf.FILE)), (
+        "run: python3 -m lib.run prepare"
+    )
+    for function, arguments in jobs:
+        assert_same(shelf.fetch(function, arguments), function(*arguments), function.__name__)
+
+
+def test_the_comparison_can_fail(split):
+    with pytest.raises(AssertionError):
+        assert_same(tree.fit(split, 3), tree.fit(split, 2), "tree")
+
+
+def test_other_data_or_settings_are_computed(cohort, split):
+    changed = dataclasses.replace(cohort, y=1 - cohort.y)
+    assert shelf.fetch(tree.fit, (split, 3)).root.risk.total == 207
+    assert [shelf.fetch(tree.fit, (split, 4)), shelf.fetch(splitting.split, (changed, 42))] == [None, None]
+
+
+@pytest.mark.parametrize("change", ["code", "library", "damage", "absent"])
+def test_a_mismatch_is_computed_afresh(change, split, tmp_path, monkeypatch):
+    copy = shutil.copy(shelf.FILE, tmp_path / "defaults.zip")
+    monkeypatch.setattr(shelf, "FILE", copy)
+    monkeypatch.setattr(shelf, "stamp", shelf.stamp.__wrapped__)
+    if change == "code":
+        monkeypatch.setattr(shelf, "_LIB", shutil.copytree(shelf._LIB, tmp_path / "lib"))
+        (shelf._LIB / "measures" / "scores.py").write_text("FEWEST = 11")
+    elif change == "library":
+        monkeypatch.setattr(shelf.metadata, "version", lambda name: "0")
+    elif change == "damage":
+        copy.write_bytes(bytes(10**6) + copy.read_bytes()[10**6 :])
+    else:
+        copy.unlink()
+    assert shelf.fetch(tree.fit, (split, 3)) is None
+    assert SharedResults(4, ready=shelf.fetch).claim(tree.fit, (split, 3)).future.result().root.risk.total == 207
