@@ -5,6 +5,7 @@ leaves old objects in caches and threads. Browsers reconnect by themselves, and 
 """
 
 import os
+import stat
 import sys
 import threading
 import time
@@ -16,6 +17,7 @@ from lib.ui import config, internals
 _ROOT = Path(__file__).resolve().parents[2]
 _WATCHED = (".py", ".toml", ".js", ".css", ".csv", ".zip")
 _TICK_SECONDS = 2
+_FIRST_DESCRIPTORS = 1024
 _watching = threading.Lock()
 
 
@@ -33,6 +35,14 @@ def _files() -> dict[str, tuple[int, int]]:
     return found
 
 
+def _let_go_of_the_port() -> None:
+    """The listening socket would pass to the new server, which would then find its port taken."""
+    for descriptor in range(3, _FIRST_DESCRIPTORS):
+        with suppress(OSError):
+            if stat.S_ISSOCK(os.fstat(descriptor).st_mode):
+                os.set_inheritable(descriptor, False)
+
+
 def _restart_when_changed(loaded: dict[str, tuple[int, int]]) -> None:
     last = loaded
     # Until two looks agree, the push may still be writing.
@@ -40,6 +50,7 @@ def _restart_when_changed(loaded: dict[str, tuple[int, int]]) -> None:
         last = now
         time.sleep(_TICK_SECONDS)
     print("The app's files have changed, so it is starting again.", file=sys.stderr, flush=True)
+    _let_go_of_the_port()
     # Streamlit copies secrets into the environment, where they would outlast their removal.
     copied = config.secrets() or {}
     os.execve(

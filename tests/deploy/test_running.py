@@ -116,6 +116,7 @@ def test_a_run_that_gives_way_is_ended_by_the_next(tmp_path):
             waiting = asyncio.create_task(person.open("", "wait=1"))
             await asyncio.to_thread(eventually, (tmp_path / "waiting").exists)
             waiting.cancel()
+            await asyncio.wait([waiting])
             await person.open("")
 
     (tmp_path / "page.py").write_text(WAITING)
