@@ -15,16 +15,17 @@ STREAMLIT = (sys.executable, "-m", "streamlit", "run")
 async def measure(server: Server, page: str, control: str, whole: bool = False) -> tuple[float, float]:
     """Server CPU milliseconds a rerun, and reruns a second. `whole` reruns the page, as a new tab or an answer does."""
 
-    async def drag(seed: int, until: float) -> int:
+    async def drag(seed: int, until: float, least: int = 0) -> int:
         async with visitor(server.port, seed) as person:
             await person.open(page, "guess=skip")
             moves = 1
-            while time.perf_counter() < until:
+            while time.perf_counter() < until or moves < least:
                 await (person.run() if whole else person.move(control))
                 moves += 1
             return moves
 
-    await drag(0, time.perf_counter() + (0 if whole else 2))
+    # However long they take, enough moves to meet the results that are not defaults.
+    await drag(0, time.perf_counter() + (0 if whole else 2), least=12)
     server.wait_until_idle(0.5)
     cpu, started = server.cpu_seconds, time.perf_counter()
     runs = sum(await asyncio.gather(*(drag(seed, started + SECONDS) for seed in range(VISITORS))))

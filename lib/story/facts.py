@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from lib.cohorts import patients, splitting
-from lib.cohorts.patients import DEFAULT_SEED, Cohort
+from lib.cohorts.patients import DEFAULT_SEED, Cohort, Split
 from lib.cohorts.tables import Tables
 from lib.course.lesson import Work
 from lib.experiments import forest, importance, instability, leakage, tree, validation
@@ -29,7 +29,7 @@ class Facts:
     journey: validation.Journey
 
 
-def slow_work(tables: Tables) -> dict[str, Work]:
+def slow_work(tables: Tables, split: Split) -> dict[str, Work]:
     """By field of `Facts`, with the arguments that the lessons use, so that they share one fit."""
     cohort, failure = patients.cleveland(tables), patients.heart_failure(tables)
     # Chest pain's disputed code is a surprise for the first lesson.
@@ -38,7 +38,7 @@ def slow_work(tables: Tables) -> dict[str, Work]:
         "growing": (tree.grove, (without_pain, (DEFAULT_SEED,), (1, 2, *DEPTHS, UNLIMITED))),
         "dealt": (tree.grove, (cohort, SEEDS, (3,))),
         "lottery": (instability.lottery, (cohort,)),
-        "panel": (forest.panel, (splitting.split(cohort),)),
+        "panel": (forest.panel, (split,)),
         "noise": (importance.with_noise, (cohort, DEFAULT_SEED, importance.NOISE_LEVELS[-1])),
         "leaky": (leakage.prognosis, (failure, DEFAULT_SEED, failure.features)),
         "honest": (leakage.prognosis, (failure, DEFAULT_SEED, leakage.ON_ADMISSION)),
@@ -48,5 +48,6 @@ def slow_work(tables: Tables) -> dict[str, Work]:
 
 def gather(tables: Tables, fetch: Callable[..., Any] = lambda function, *arguments: function(*arguments)) -> Facts:
     """`fetch(function, *arguments)` may get each result from a cache."""
-    results = {name: fetch(function, *arguments) for name, (function, arguments) in slow_work(tables).items()}
+    split = fetch(splitting.split, patients.cleveland(tables), DEFAULT_SEED)
+    results = {name: fetch(function, *arguments) for name, (function, arguments) in slow_work(tables, split).items()}
     return Facts(patients.cleveland(tables), patients.heart_failure(tables), **results)

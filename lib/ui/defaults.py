@@ -18,7 +18,7 @@ def _in_reading_order() -> Iterator[Work]:
     """
     opening = Opening(cached.tables(), cached.cleveland(), cached.split(DEFAULT_SEED), DEFAULT_SEED)
     yield splitting.split, (opening.cohort, DEFAULT_SEED)
-    yield from facts.slow_work(opening.tables).values()
+    yield from facts.slow_work(opening.tables, opening.split).values()
     for pages in PARTS.values():
         by_turn = zip_longest(*(DECLARED[page].slow_defaults(opening) for page in pages if page in DECLARED))
         yield from filter(None, chain.from_iterable(by_turn))
