@@ -4,6 +4,8 @@ import argparse
 import asyncio
 import re
 import time
+from collections.abc import Callable, Coroutine
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -78,10 +80,10 @@ async def facilitate(server: Server, query: str, until: float) -> None:
         print(f"  The facilitator sees: {re.findall('Joined: [0-9]+', host.view.words)[0]}.")
 
 
-async def full_room(server: Server, seconds: float, roaming: bool = False) -> np.ndarray:
+async def full_room(server: Server, seconds: float, roaming: bool = False, people: int = 100) -> np.ndarray:
     (code, key), until = await open_room(server), time.perf_counter() + seconds
     host = asyncio.create_task(facilitate(server, key, until))
-    times = await asyncio.gather(*(attend(server, code, seed, until, roaming) for seed in range(100)))
+    times = await asyncio.gather(*(attend(server, code, seed, until, roaming) for seed in range(people)))
     await host
     return np.concatenate(times)
 
@@ -97,15 +99,16 @@ async def lone_visitor(server: Server, moves: int, pause: float = 0.05) -> list[
     return seconds
 
 
-async def room() -> None:
+async def room(people: int) -> None:
     with serve() as server:
         await look(server, "")
         server.wait_until_idle()
         alone = np.median(await lone_visitor(server, 10))
-        times = await full_room(server, 90)
+        cpu, times = server.cpu_seconds, await full_room(server, 90, people=people)
+        print(f"  The server used {(server.cpu_seconds - cpu) / 90:.0%} of a core.")
         median, high = np.percentile(times, [50, 95])
         print(
-            f"100 visitors, {len(times)} actions, no errors: median {1000 * median:.0f} ms, "
+            f"{people} visitors, {len(times)} actions, no errors: median {1000 * median:.0f} ms, "
             f"95th percentile {1000 * high:.0f} ms"
         )
         print(
@@ -113,6 +116,11 @@ async def room() -> None:
             f"{server.megabytes:.0f} MB."
         )
 
+
+async def seeds() -> None:
+    with serve() as server:
+        await lone_visitor(server, 10)
+        server.wait_until_idle()
         cold = asyncio.gather(*(look(server, "importance", f"seed={seed}") for seed in range(100, 130)))
         warm = await lone_visitor(server, 10, pause=0.2)
         views = await cold
@@ -158,7 +166,14 @@ async def memory(minutes: int) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("test", choices=("cold", "room", "memory"))
+    parser.add_argument("test", choices=("cold", "room", "seeds", "memory"))
     parser.add_argument("--minutes", type=int, default=60, help="for memory")
+    parser.add_argument("--people", type=int, default=100, help="for room")
     given = parser.parse_args()
-    asyncio.run(memory(given.minutes) if given.test == "memory" else room() if given.test == "room" else cold_start())
+    tests: dict[str, Callable[[], Coroutine[None, None, None]]] = {
+        "cold": cold_start,
+        "room": partial(room, given.people),
+        "seeds": seeds,
+        "memory": partial(memory, given.minutes),
+    }
+    asyncio.run(tests[given.test]())
