@@ -85,7 +85,9 @@ def proxy(tmp_path):
 def test_the_qr_link_keeps_a_base_path_that_ends_in_a_pages_name(browse):
     with serve("--server.baseUrlPath=heart-workshop", TREE_ROUNDS_WARM_UP="off") as mounted:
         host = tap(go(browse(f"{mounted.url}/heart-workshop"), "Workshop"), Text("en", "workshop")("tab.lead"))
-        expect(tap(host, "Open a room").locator(MAIN)).to_contain_text(f"{mounted.url}/heart-workshop/workshop?room=")
+        # Coming from the first page, the browser reports the bare base path.
+        go(go(tap(host, "Open a room"), "Start here"), "Workshop")
+        expect(host.locator(MAIN)).to_contain_text(f"at {mounted.url}/heart-workshop/workshop")
 
 
 def test_two_workers_behind_nginx_share_a_room_under_a_base_path(browse, proxy):

@@ -140,7 +140,7 @@ def test_a_nonsense_parameter_means_the_default(nonsense):
 def test_a_language_switch_keeps_everything_and_refits_nothing(monkeypatch):
     app = visit("overfitting", tab="boundary", depth=8, shown="test")
     app = ran(widget(app, "radio", "best_split").set_value(2))
-    monkeypatch.setattr("lib.ui.shared_results.Job.run", lambda job: pytest.fail(f"refitted {job.function}"))
+    monkeypatch.setattr(cached.RESULTS, "_run", lambda job: pytest.fail(f"refitted {job.function}"))
     app = ran(widget(app, "selectbox", "lang").set_value("zh-TW"))
     assert url(app) == {"tab": "boundary", "depth": "8", "shown": "test", "lang": "zh-TW"}
     assert (widget(app, "radio", "shown").value, widget(app, "radio", "best_split").value) == ("test", 2)
