@@ -11,6 +11,7 @@ from lib.audit.design import Design
 from lib.audit.performance import Performance
 from lib.audit.study import Study
 from lib.audit.table import Column
+from lib.experiments.boosting import side
 from lib.measures.discrimination import auc_interval, auc_lead
 from lib.measures.scores import Estimate
 
@@ -31,7 +32,7 @@ class Baseline:
 
     @property
     def verdict(self) -> str:
-        return {1: "ahead", 0: "unclear", -1: "behind"}[self.lead.against(0, ".3f")]
+        return side(self.lead)
 
 
 def against_baseline(column: Column, design: Design, risks: np.ndarray) -> Baseline | None:

@@ -84,8 +84,10 @@ def _is_written_once(column: Column) -> bool:
 
 def _continues(column: Column, outcome: Column, columns: Sequence[Column]) -> bool:
     """Do the rows with a blank id look like more of the patient above?"""
+    if not _is_written_once(column):
+        return False
     ids, others = _filled_down(column.identity), [each.values for each in columns if each is not column]
-    return _is_written_once(column) and (_has_one_outcome_each(ids, outcome.values) or any(_fixed_within(ids, others)))
+    return _has_one_outcome_each(ids, outcome.values) or any(_fixed_within(ids, others))
 
 
 def _repeats(column: Column) -> bool:

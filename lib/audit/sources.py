@@ -73,17 +73,20 @@ def visibility(data: bytes) -> dict[str, bool]:
     return _reader(name).sheets(data) if name in ("xlsx", "xls") else {}
 
 
+def _shown(found: dict[str, bool]) -> list[str]:
+    return [name for name, visible in found.items() if visible] or list(found)
+
+
 def sheets(data: bytes) -> list[str]:
     """Those that a reader of the workbook sees. Empty for any other file."""
-    found = visibility(data)
-    return [name for name, visible in found.items() if visible] or list(found)
+    return _shown(visibility(data))
 
 
 def _workbook(data: bytes, name: str, wanted: str | None) -> Source:
     found = visibility(data)
     if not found:
         raise Refusal("not_a_table")
-    shown = [sheet for sheet, visible in found.items() if visible] or list(found)
+    shown = _shown(found)
     if wanted not in found and (wanted or len(shown) > 1):
         raise Refusal("which_sheet", sheets=shown)
     sheet = wanted or shown[0]

@@ -48,7 +48,7 @@ def _meant(name: str) -> str | None:
     """The setting that a name is nearly."""
     word = name.rpartition("] ")[2].upper()
     near = difflib.get_close_matches(word, NAMES, 1, 0.85) or difflib.get_close_matches(
-        f"TREE_ROUNDS_{word}", NAMES[3:4], 1, 0.95
+        f"TREE_ROUNDS_{word}", [_UPLOADS], 1, 0.95
     )
     return near[0] if near and name not in NAMES else None
 
@@ -63,7 +63,10 @@ def _slips(stored: Mapping[str, Any]) -> dict[str, str]:
 
 def read() -> Deployment:
     stored = config.secrets()
-    title, language, parts, uploads, _, warm_up, *_ = (config.setting(name, "", stored or {}) for name in NAMES)
+    title, language, parts, uploads, warm_up = (
+        config.setting(f"TREE_ROUNDS_{name}", "", stored or {})
+        for name in ("TITLE", "LANGUAGE", "PARTS", "UPLOADS", "WARM_UP")
+    )
     slips = _slips(stored or {})
     chosen = parts.lower().replace(",", " ").split()
     code = next((code for code in LANGUAGES if code.lower() == language.lower().replace("_", "-")), "")
