@@ -35,7 +35,7 @@ def message(words: str) -> Markup:
 
 
 def lines(text: Text, shown: Sequence[Shown]) -> Markup:
-    """The file's own first lines. A wide file scrolls inside its frame."""
+    """The file's own first lines. A wide file scrolls inside its frame, and a phone shows four columns."""
     head, *rows = account.line_rows(text, shown)
 
     def row(line: Shown, cells: list[str]) -> Markup:

@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 from lib.audit.limits import Refusal
-from tests.audit.wards import as_workbook, audited, inspected, lines_of, ward
+from lib.audit.report import outcome_rows
+from tests.audit.wards import ENGLISH, as_workbook, audited, inspected, lines_of, ward
 
 WARD = ward()
 NUMBERS = np.random.default_rng(1).choice(np.arange(100_000, 999_999), 120, replace=False)
@@ -251,3 +252,10 @@ def test_a_time_at_each_visit_gives_each_patients_follow_up():
 def test_several_values_for_no_disease_are_named():
     result = inspected(WARD.assign(died=["Home", "Rehab", "Died"] * 40), positive=("Died",))
     assert result.study.notes == (("several_well", {"values": ["Home", "Rehab"]}),)
+
+
+def test_the_table_of_outcomes_says_what_each_value_counts_as():
+    table = WARD.assign(died=["Home"] * 60 + ["Died"] * 30 + ["Moved"] * 20 + [""] * 10)
+    _, *rows = outcome_rows(ENGLISH, inspected(table, positive=("Died",), negative=("Home",)))
+    expected = ["Died Disease 30", "Home No disease 60", "Moved Left out 20", "Missing Left out 10"]
+    assert [" ".join(row) for row in rows] == expected
