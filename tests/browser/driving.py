@@ -11,6 +11,8 @@ MAIN = '[data-testid="stMain"]'
 CHART = '[data-testid="stVegaLiteChart"]'
 # How soon the tests' server forgets a visitor who has dropped. Streamlit's own is two minutes.
 FORGOTTEN_SECONDS = 1
+# As when a page closes before its next timer is due.
+NO_MORE_TIMERS = "() => { window.setTimeout = () => 0; }"
 AXE = Path(__file__).parent / "node_modules" / "axe-core" / "axe.min.js"
 SERIOUS = """async scope => (await axe.run(scope, {resultTypes: ['violations']})).violations
     .filter(rule => ['serious', 'critical'].includes(rule.impact))

@@ -9,7 +9,18 @@ from playwright.sync_api import expect
 from lib.course import questions
 from lib.course.appraisal import LESSON_OF
 from lib.text import Text
-from tests.browser.driving import FORGOTTEN_SECONDS, MAIN, choose, download, go, reload, second_tab, settle, tap
+from tests.browser.driving import (
+    FORGOTTEN_SECONDS,
+    MAIN,
+    NO_MORE_TIMERS,
+    choose,
+    download,
+    go,
+    reload,
+    second_tab,
+    settle,
+    tap,
+)
 from tests.browser.network import Relay
 from tests.course.test_record import VERSION_1
 
@@ -98,6 +109,7 @@ def test_a_reload_shows_every_tap_and_the_recap_is_of_the_answer_that_counts(bro
     for group in page.get_by_role("tabpanel").get_by_role("radiogroup").all():
         group.get_by_text("Leaky").click()
     page.locator(MAIN).get_by_text(wrong, exact=True).first.click()
+    page.evaluate(NO_MORE_TIMERS)
     page.locator(MAIN).get_by_text(right, exact=True).first.click()
     page.reload()
     expect(page.locator(TICKED)).to_have_count(6)

@@ -13,6 +13,7 @@ from lib.rooms.showing import Showing
 from lib.text import LANGUAGES, Text
 from tests.browser.driving import (
     MAIN,
+    NO_MORE_TIMERS,
     choose,
     download,
     reload,
@@ -41,6 +42,15 @@ MISFITS = """() => {
         }
     }
     return body && body.scrollHeight > body.clientHeight ? [...found, 'cut off'] : found;
+}"""
+
+# Streamlit loads each component's script from a Blob, in no fixed order.
+SLOW_BRIDGE = """window.Blob = class extends Blob {
+    constructor(parts, options) {
+        const slow = String(parts).includes('tree-rounds-place');
+        window.bridgeWasSlowed ||= slow;
+        super(slow ? ['await new Promise(go => setTimeout(go, 1000));', ...parts] : parts, options);
+    }
 }"""
 
 
@@ -129,6 +139,20 @@ def test_a_lesson_with_one_button_two_devices_and_phones_that_follow(browse, ser
     rooms.close(private.partition("#host=")[2])
     expect(phone.locator(MAIN)).to_contain_text(words("trouble.ended"))
     assert "林醫師" in download(phone, words("attendance.save"))
+
+
+def test_a_phone_shows_a_tap_made_as_it_reloads_whichever_script_starts_first(browse, server, rooms):
+    key = rooms.open(secrets.token_hex(4))
+    rooms.direct(key, lambda showing: replace(showing, at=next(s.key for s in showing.slides if s.kind == "quiz")))
+    phone = tap(browse(f"{server.url}/workshop?room={rooms.read(key).code}", width=390), "Join")
+    expect(phone.locator("fieldset")).to_have_count(10)
+    phone.add_init_script(SLOW_BRIDGE)
+    phone.evaluate(NO_MORE_TIMERS)
+    for group in phone.locator("fieldset").all():
+        group.locator("label").first.click()
+    expect(reload(phone).locator(f"{PHONE} :checked")).to_have_count(10)
+    expect(phone.locator(f"{PHONE} button")).to_be_enabled()
+    assert phone.evaluate("bridgeWasSlowed")
 
 
 def test_every_slide_fits_1280_by_720_and_can_be_read(browse, server, rooms):

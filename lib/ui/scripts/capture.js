@@ -23,6 +23,18 @@ function keep(record, { kind, name }, value) {
   });
 }
 
+// After this event, or as the page closes or is hidden if that comes first.
+function soon(action) {
+  const done = new AbortController();
+  const once = () => {
+    if (done.signal.aborted) return;
+    done.abort();
+    action();
+  };
+  setTimeout(once);
+  for (const type of ["pagehide", "visibilitychange"]) addEventListener(type, once, { signal: done.signal });
+}
+
 // The entry whose box has keystrokes that it has not yet reported. The server must not write over that box.
 let typedIn = "";
 
@@ -48,7 +60,7 @@ export function capture(record, tell) {
     } else if (control) {
       // Streamlit's widgets can change with no input event. This timer runs before the one that sends their state.
       const before = shownIn(control.frame);
-      setTimeout(() => {
+      soon(() => {
         const now = shownIn(control.frame);
         if (!control.frame.isConnected || !now || (now === before && event.type !== "input")) return;
         keep(record, control, now);
