@@ -11,7 +11,7 @@ import pandas as pd
 import psutil
 import pyreadstat
 
-from benchmarks.server import ROOT
+from benchmarks.server import ROOT, held_to_share
 
 
 def invented(rows: int, columns: int) -> pd.DataFrame:
@@ -25,8 +25,11 @@ def run(file: Path) -> str:
     command = [sys.executable, "-m", "lib.audit", str(file), "--outcome", "disease"]
     printed = file.with_suffix(".txt")
     started, findings, peak, cpu = time.perf_counter(), 0.0, 0, 0.0
-    with printed.open("w") as output:
-        process = psutil.Popen(command, cwd=ROOT, stdout=output, stderr=subprocess.DEVNULL)
+    with (
+        printed.open("w") as output,
+        psutil.Popen(command, cwd=ROOT, stdout=output, stderr=subprocess.DEVNULL) as process,
+        held_to_share(process.pid),
+    ):
         while process.poll() is None:
             time.sleep(0.02)
             peak, cpu = max(peak, process.memory_info().rss), sum(process.cpu_times()[:2])

@@ -4,7 +4,7 @@ import argparse
 import asyncio
 import re
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterable
 from functools import partial
 from itertools import product
 
@@ -12,8 +12,8 @@ import numpy as np
 
 from benchmarks.audit import invented
 from benchmarks.server import Server, serve
-from benchmarks.visitor import MAIN_CONTROL, View, visitor
-from lib.text import LANGUAGES, entries
+from benchmarks.visitor import MAIN_CONTROL, View, tabs_of, visitor
+from lib.text import LANGUAGES
 
 LESSONS = list(MAIN_CONTROL)
 PAUSE = 5
@@ -22,6 +22,12 @@ PAUSE = 5
 async def look(server: Server, page: str, query: str = "") -> View:
     async with visitor(server.port) as person:
         return await person.open(page, query)
+
+
+async def open_every_tab(server: Server, pages: Iterable[str]) -> None:
+    for page in pages:
+        for tab, language in product(tabs_of(page), LANGUAGES):
+            await look(server, page, f"tab={tab}&lang={language}")
 
 
 async def cold_start() -> None:
@@ -132,10 +138,6 @@ async def seeds() -> None:
         print(f"  Meanwhile on warm pages: median {1000 * np.median(warm):.0f} ms, slowest {1000 * max(warm):.0f} ms.")
 
 
-def tabs_of(page: str) -> list[str]:
-    return [key.removeprefix("tab.") for key in entries("en", page) if key.startswith("tab.")]
-
-
 async def audit_largest_file(server: Server) -> None:
     data, started = invented(100_000, 40).to_csv(index=False).encode(), time.perf_counter()
     async with visitor(server.port) as person:
@@ -149,9 +151,7 @@ async def audit_largest_file(server: Server) -> None:
 async def memory(minutes: int) -> None:
     """The room goes on for five minutes more, while the largest file is audited."""
     with serve("--server.enableXsrfProtection=false") as server:
-        for page in LESSONS:
-            for tab, language in product(tabs_of(page), LANGUAGES):
-                await look(server, page, f"tab={tab}&lang={language}")
+        await open_every_tab(server, LESSONS)
         server.wait_until_idle()
         print(f"Every tab in every language: {server.megabytes:.0f} MB", flush=True)
         load = asyncio.create_task(full_room(server, 60 * (minutes + 5), roaming=True))

@@ -5,12 +5,11 @@ import statistics
 import time
 from itertools import product
 
-from benchmarks.crowd import look
-from benchmarks.server import Server, serve
+from benchmarks.crowd import look, open_every_tab
+from benchmarks.server import serve
 from lib.cohorts import files, patients, splitting
 from lib.course.outline import PARTS
 from lib.experiments import boosting, models, paper
-from lib.text import LANGUAGES, entries
 
 ALL_SHORTCUTS = "&".join(f"{name}=1" for name in paper.SHORTCUTS)
 SETTINGS = [
@@ -34,20 +33,13 @@ def forest_seconds() -> float:
     return statistics.median(seconds)
 
 
-async def open_every_tab(server: Server, part: str) -> None:
-    for page, language in product(PARTS[part], LANGUAGES):
-        for key in entries("en", page):
-            if key.startswith("tab."):
-                await look(server, page, f"tab={key.removeprefix('tab.')}&lang={language}")
-
-
 async def waits_and_memory() -> None:
     limit = 5 * forest_seconds()
     print(f"Five default forests take {limit:.2f} s.")
     with serve(TREE_ROUNDS_WARM_UP="off") as server:
-        await open_every_tab(server, "trees")
+        await open_every_tab(server, PARTS["trees"])
         first = server.megabytes
-        await open_every_tab(server, "papers")
+        await open_every_tab(server, PARTS["papers"])
         print(
             f"Memory: {first:.0f} MB with every tab of part 1, and {server.megabytes - first:.0f} MB more with part 2."
         )

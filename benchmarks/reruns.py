@@ -1,35 +1,48 @@
-"""Each lesson's warm rerun, with its main control moving, against a trivial page and the obvious one."""
+"""Each lesson's warm reruns (a move, a new tab, the whole page) against a trivial page and the obvious one."""
 
 import asyncio
 import sys
 import time
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
 
 from benchmarks.server import ROOT, Server, serve
-from benchmarks.visitor import MAIN_CONTROL, visitor
+from benchmarks.visitor import MAIN_CONTROL, View, Visitor, visitor
 
 VISITORS = 10
 SECONDS = 3
+WARMING = 40
 STREAMLIT = (sys.executable, "-m", "streamlit", "run")
 
 
-async def measure(server: Server, page: str, control: str, whole: bool = False) -> tuple[float, float]:
-    """Server CPU milliseconds a rerun, and reruns a second. `whole` reruns the page, as a new tab or an answer does."""
+Action = Callable[[Visitor], Awaitable[View]]
 
-    async def drag(seed: int, until: float, least: int = 0) -> int:
-        async with visitor(server.port, seed) as person:
+
+def moving(control: str) -> Action:
+    return lambda person: person.move(control)
+
+
+async def measure(server: Server, page: str, act: Action) -> tuple[float, float]:
+    """Server CPU milliseconds an action, and actions a second."""
+
+    async def repeat(person: Visitor, until: float) -> int:
+        actions = 0
+        while time.perf_counter() < until:
+            await act(person)
+            actions += 1
+        return actions
+
+    async with AsyncExitStack() as connections:
+        people = [await connections.enter_async_context(visitor(server.port, seed)) for seed in range(VISITORS)]
+        for person in people:
             await person.open(page, "guess=skip")
-            moves = 1
-            while time.perf_counter() < until or moves < least:
-                await (person.run() if whole else person.move(control))
-                moves += 1
-            return moves
-
-    # However long they take, enough moves to meet the results that are not defaults.
-    await drag(0, time.perf_counter() + (0 if whole else 2), least=12)
-    server.wait_until_idle(0.5)
-    cpu, started = server.cpu_seconds, time.perf_counter()
-    runs = sum(await asyncio.gather(*(drag(seed, started + SECONDS) for seed in range(VISITORS))))
-    return 1000 * (server.cpu_seconds - cpu) / runs, runs / (time.perf_counter() - started)
+        # However long they take, enough to meet the results that are not defaults.
+        for _ in range(WARMING):
+            await act(people[0])
+        server.wait_until_idle(0.3)
+        cpu, started = server.cpu_seconds, time.perf_counter()
+        runs = sum(await asyncio.gather(*(repeat(person, started + SECONDS) for person in people)))
+        return 1000 * (server.cpu_seconds - cpu) / runs, runs / (time.perf_counter() - started)
 
 
 async def main() -> None:
@@ -38,22 +51,22 @@ async def main() -> None:
     with serve(
         "--runner.postScriptGC=false", "--server.fileWatcherType=none", command=(*STREAMLIT, "trivial.py"), cwd=baseline
     ) as server:
-        trivial = await measure(server, "", "depth")
+        trivial = await measure(server, "", moving("depth"))
     with serve(command=(*STREAMLIT, "obvious.py"), cwd=baseline) as server:
-        obvious = await measure(server, "", "depth")
+        obvious = await measure(server, "", moving("depth"))
     results = {"trivial": trivial, "obvious": obvious}
-    wholes: dict[str, float] = {}
+    others = dict.fromkeys(results, "")
     with serve() as server:
-        await measure(server, "tree", "depth")
+        await measure(server, "tree", moving("depth"))
         server.wait_until_idle()
         for page, control in MAIN_CONTROL.items():
-            results[page] = await measure(server, page, control)
-            wholes[page] = (await measure(server, page, control, whole=True))[0] / trivial[0]
+            results[page] = await measure(server, page, moving(control))
+            tab, whole = [(await measure(server, page, act))[0] / trivial[0] for act in (Visitor.turn, Visitor.run)]
+            others[page] = f", a new tab {tab:4.1f} and the whole page {whole:4.1f} × trivial"
     for name, (cpu, rate) in results.items():
         print(
             f"{name:12} {cpu:6.1f} ms CPU ({cpu / trivial[0]:4.1f} × trivial) "
-            f"{rate:6.1f} a second ({rate / obvious[1]:4.1f} × obvious)"
-            + (f", whole page {wholes[name]:4.1f} × trivial" if name in wholes else "")
+            f"{rate:6.1f} a second ({rate / obvious[1]:4.1f} × obvious){others[name]}"
         )
 
 

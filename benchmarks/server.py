@@ -7,7 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +15,7 @@ import psutil
 
 ROOT = Path(__file__).resolve().parent.parent
 APP = (sys.executable, "-m", "lib.launch")
+_QUOTA = ROOT / "benchmarks" / "quota.py"
 
 
 def free_port() -> int:
@@ -60,13 +61,18 @@ class Server:
 
 
 @contextmanager
+def held_to_share(pid: int) -> Iterator[None]:
+    """With CORE_SHARE=0.5 in our own environment, the process is held to half a core until it ends."""
+    share = os.environ.get("CORE_SHARE")
+    with subprocess.Popen([sys.executable, _QUOTA, str(pid), share]) if share else nullcontext():
+        yield
+
+
+@contextmanager
 def serve(
     *flags: str, command: Sequence[str] = APP, cwd: Path = ROOT, port: int = 0, **settings: str
 ) -> Iterator[Server]:
-    """`settings` are environment variables. Unless they say otherwise, the rooms go in a scratch folder.
-
-    With CORE_SHARE=0.5 in our own environment, the server is held to half a core.
-    """
+    """`settings` are environment variables. Unless they say otherwise, the rooms go in a scratch folder."""
     port = port or free_port()
     quiet = [
         "--server.address=127.0.0.1",
@@ -79,13 +85,10 @@ def serve(
             os.environ | {"TREE_ROUNDS_DATA": "bundled", "TREE_ROUNDS_ROOMS": f"{scratch}/rooms.sqlite3"} | settings
         )
         process = subprocess.Popen([*command, *quiet, *flags], cwd=cwd, env=environment, stdout=subprocess.DEVNULL)
-        share = os.environ.get("CORE_SHARE")
-        quota = share and subprocess.Popen([sys.executable, ROOT / "benchmarks" / "quota.py", str(process.pid), share])
-        try:
-            wait_for_port(port, process)
-            yield Server(port, psutil.Process(process.pid))
-        finally:
-            process.kill()
-            process.wait()
-            if quota:
-                quota.wait()
+        with held_to_share(process.pid):
+            try:
+                wait_for_port(port, process)
+                yield Server(port, psutil.Process(process.pid))
+            finally:
+                process.kill()
+                process.wait()

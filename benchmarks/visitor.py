@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Any
+from urllib.parse import parse_qs
 
 import urllib3
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -15,9 +16,14 @@ from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import ClientConnection, connect
 
 from lib.course.outline import DECLARED
+from lib.text import entries
 
 # The start of each lesson's main widget's key.
 MAIN_CONTROL = {name: lesson.main_control for name, lesson in DECLARED.items()}
+
+
+def tabs_of(page: str) -> list[str]:
+    return [key.removeprefix("tab.") for key in entries("en", page) if key.startswith("tab.")]
 
 
 @dataclass
@@ -53,6 +59,7 @@ class Visitor:
     # The last whole page, and the fragment that each of its widgets reruns.
     whole: View = field(default_factory=View)
     fragments: dict[str, str] = field(default_factory=dict)
+    tab_bar: str = ""
 
     async def run(self, *changes: WidgetState) -> View:
         request = BackMsg()
@@ -68,6 +75,8 @@ class Visitor:
             if kind := element.WhichOneof("type"):
                 view.elements.append((kind, getattr(element, kind)))
                 self.fragments[getattr(view.elements[-1][1], "id", "")] = message.delta.fragment_id
+            if bar := message.delta.add_block.tab_container.id:
+                self.tab_bar, self.fragments[bar] = bar, message.delta.fragment_id
             if message.delta.HasField("new_transient") and message.delta.new_transient.elements:
                 view.progress_after = view.progress_after or time.perf_counter() - started
             view.primary_colour = view.primary_colour or message.new_session.custom_theme.light.primary_color
@@ -103,6 +112,13 @@ class Visitor:
         else:
             change.double_array_value.data.append(self.chance.randint(int(widget.min), int(widget.max)))
         return await self.run(change)
+
+    async def turn(self) -> View:
+        """To the next tab, of a page in English."""
+        tabs = tabs_of(self.page)
+        [shown] = parse_qs(self.query).get("tab", tabs[:1])
+        label = entries("en", self.page)[f"tab.{tabs[(tabs.index(shown) + 1) % len(tabs)]}"]
+        return await self.run(WidgetState(id=self.tab_bar, string_value=label))
 
     async def upload(self, url: str, data: bytes) -> View:
         """To the page's uploader. The server at `url` must have its XSRF protection off."""

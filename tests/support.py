@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from lib.text import entries
 from lib.ui import cached
 
 ROOT = Path(__file__).parent.parent
@@ -41,10 +40,6 @@ def awaited(work):
     """In a thread, since a browser test's event loop may still be running in this one."""
     with ThreadPoolExecutor(1) as thread:
         return thread.submit(asyncio.run, work).result()
-
-
-def tabs_of(page):
-    return [key.removeprefix("tab.") for key in entries("en", page) if key.startswith("tab.")]
 
 
 def visit(page, app=None, **query):

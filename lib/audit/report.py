@@ -106,8 +106,7 @@ def about_threshold(text: Text, fit: Fit, threshold: float) -> str:
     scores = fit.honest.scores
     benefit, everyone = 100 * decisions.net_benefit(scores, threshold), 100 * decisions.treat_all(scores, threshold)
     below, above = (100 * margin for margin in decisions.net_benefit_margins(scores, threshold))
-    against = Estimate(benefit, benefit - below, benefit + above).against(max(0, everyone), ".1f")
-    side = {1: "ahead", 0: "unclear", -1: "behind"}[against]
+    side = Estimate(benefit, benefit - below, benefit + above).side(max(0, everyone), ".1f")
     values = {"benefit": benefit, "low": benefit - below, "high": benefit + above, "everyone": everyone}
     return text.sentences(
         [text("benefit.at", threshold=100 * threshold, scores=scores, **values), text(f"benefit.{side}")]

@@ -8,6 +8,7 @@ import urllib.request
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
+from functools import partial
 from http.client import HTTPException
 
 import certifi
@@ -129,19 +130,19 @@ def download_support(seconds: float = TIME_LIMIT) -> support.Support:
 
 def download_or_bundled() -> tuple[Tables, DataError | None]:
     """A part that cannot be had keeps its bundled rows, and is named in the error. The others are UCI's."""
-    bundled, failed = files.read(), {}
+    bundled, failed = files.read(), []
     parts = {site: rows.drop(columns="site") for site, rows in bundled.heart_disease.groupby("site")}
     parts[_FAILURE] = bundled.heart_failure
+
+    def checked(part: str, way: Fetch) -> pd.DataFrame:
+        # With the rest, so that a file that was cut short fails alone.
+        _assembled(parts | {part: (rows := way())})
+        return rows
+
     for part, ways in _fetch_parts(TIME_LIMIT).items():
-        for way in ways:
-            try:
-                with _naming_the_cause(TIME_LIMIT):
-                    # Checked with the rest, so that a file that was cut short fails alone.
-                    _assembled(parts | {part: (rows := way())})
-            except DataError as error:
-                failed[part] = f"{part}: {error}"
-            else:
-                parts[part] = rows
-                failed.pop(part, None)
-                break
-    return _assembled(parts), DataError("\n".join(failed.values())) if failed else None
+        try:
+            with _naming_the_cause(TIME_LIMIT):
+                parts[part] = _first_that_answers([partial(checked, part, way) for way in ways])
+        except DataError as error:
+            failed.append(f"{part}: {error}")
+    return _assembled(parts), DataError("\n".join(failed)) if failed else None

@@ -25,11 +25,10 @@ RATES = (0.03, 0.1, 0.3)
 STEPS = (1, 2, 5, 10, 20, 50, 100, 200, 500)
 FOREST_TREES = 500
 SIZES = (200, 500, 1000, "all")
-_SIDES = {1: "ahead", 0: "unclear", -1: "behind"}
 
 
 def side(lead: Estimate) -> str:
-    return _SIDES[lead.against(0, ".3f")]
+    return lead.side(0, ".3f")
 
 
 @dataclass(frozen=True, eq=False)

@@ -165,7 +165,7 @@ class Comparison:
         return Estimate.around(gaps.mean(), fold_margin(gaps))
 
     def verdict(self, rival: str, measure: str = "accuracy") -> str:
-        return {1: "ahead", 0: "unclear", -1: "behind"}[self.lead(rival, measure).against(0, _LEAD_STYLES[measure])]
+        return self.lead(rival, measure).side(0, _LEAD_STYLES[measure])
 
 
 def comparison(cohort: Cohort, seed: int) -> Comparison:

@@ -16,6 +16,8 @@ from lib.measures.scores import Scores, accuracy, score
 TREES = 300
 # For experiments that refit many times; the answer barely moves, and the wait is a third.
 FEWER_TREES = 100
+# Up to here, sorting a patient drawn twice as two rows is quicker than having scikit-learn check their weight.
+_FEW_PATIENTS = 400
 
 Recipe = Callable[[Cohort, Cohort], np.ndarray]
 """Learns from the first cohort, and returns a risk for each patient of the second."""
@@ -64,9 +66,15 @@ def fit_forest(train: Cohort, trees: int = TREES, features: int | str = "sqrt") 
     with sklearn.config_context(skip_parameter_validation=True, assume_finite=True):
         for index, seed in enumerate(generator.randint(np.iinfo(np.int32).max, size=trees)):
             generator.seed(seed)
-            draws[index] = np.bincount(generator.randint(0, len(train), len(train)), minlength=len(train))
+            rows = generator.randint(0, len(train), len(train))
+            draws[index], outcomes = np.bincount(rows, minlength=len(train)), train.y[rows]
             generator.seed(seed)
-            grown.append(tree.fit(train.X32, train.y, draws[index].astype(float), check_input=False).tree_)
+            # A draw that lacks one of the outcomes needs weights, or its tree would have no risk for that one.
+            if len(train) <= _FEW_PATIENTS and 0 < outcomes.sum() < len(train):
+                tree.fit(train.X32[rows], outcomes, check_input=False)
+            else:
+                tree.fit(train.X32, train.y, draws[index].astype(float), check_input=False)
+            grown.append(tree.tree_)
     return Forest(grown, draws)
 
 

@@ -45,6 +45,9 @@ class Estimate:
             return 1
         return -1 if compare(self.high, reference, style) < 0 else 0
 
+    def side(self, reference: float, style: str) -> str:
+        return {1: "ahead", 0: "unclear", -1: "behind"}[self.against(reference, style)]
+
 
 @dataclass(frozen=True)
 class Proportion:

@@ -1,6 +1,5 @@
 """The bridge to `scripts/bridge.js`. The browser stores a tap or a keystroke first, and tells this side afterwards."""
 
-import secrets
 from pathlib import Path
 
 import streamlit as st
@@ -30,13 +29,13 @@ def _on_told() -> None:
 
 
 def sync() -> None:
-    current, session = state.visit(), st.session_state
+    current = state.visit()
     room.deliver()
-    session["record"], session["heard"] = current.progress.dump(), current.heard
+    current.synced = current.heard, (record := current.progress.dump())
     data = {
-        "session": session.setdefault("session", secrets.token_hex(8)),
+        "session": current.token,
         "heard": current.heard,
-        "record": session["record"],
+        "record": record,
         "unsent": room.is_unsent(),
         "words": {name: current.text(f"unsent.{name}") for name in ("waiting", "unsaved", "room", "reload")},
         "language": current.text.language,
@@ -49,5 +48,5 @@ def sync() -> None:
 
 def is_behind() -> bool:
     """Whether the browser has spoken, or progress has changed, since `sync` last ran."""
-    current, session = state.visit(), st.session_state
-    return (session["heard"], session["record"]) != (current.heard, current.progress.dump())
+    current = state.visit()
+    return current.synced != (current.heard, current.progress.dump())

@@ -1,6 +1,8 @@
 """The blocks that a page is made of, in the order that a lesson reads."""
 
-from collections.abc import Callable, Hashable
+import operator
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -39,7 +41,7 @@ def define(*terms: str) -> None:
 
 @st.fragment
 def _on_its_own(body: Callable[[], None]) -> None:
-    """A control in here reruns this tab alone, at about half the cost of the page."""
+    """A control in here reruns this part alone, at about half the cost of the page."""
     if not shell.is_running() and browser.is_behind():
         st.rerun()
     body()
@@ -47,21 +49,23 @@ def _on_its_own(body: Callable[[], None]) -> None:
         state.write_url()
 
 
-def tabs(*bodies: Callable[[], None]) -> None:
-    """Only the open tab runs. A function's name is its tab's code in the URL."""
+def _tab_bar(bodies: Sequence[Callable[[], None]], run: Callable[[Callable[[], None]], None]) -> None:
     text, names = state.visit().text, [body.__name__ for body in bodies]
     setting, labels = Setting("tab", names, names[0]), [text(f"tab.{name}") for name in names]
     index = names.index(setting.value)
     panels = st.tabs(
         labels, **controls.bound("tab", labels[index], lambda label: setting.set(names[labels.index(label)]))
     )
-    # The open script shows the settings, so while it is open a control must rerun the whole page.
-    alone = text.page in outline.LESSONS and not st.session_state.get(f"code_{text.page}")
     with panels[index]:
-        if alone:
-            _on_its_own(bodies[index])
-        else:
-            bodies[index]()
+        run(bodies[index])
+
+
+def tabs(*bodies: Callable[[], None]) -> None:
+    """Only the open tab runs. A function's name is its tab's code in the URL."""
+    page = state.visit().page
+    # The open script shows the settings, so while it is open a control must rerun the whole page.
+    run = _on_its_own if page in outline.LESSONS and not st.session_state.get(f"code_{page}") else operator.call
+    run(partial(_tab_bar, bodies, run))
 
 
 def choice(name: str, *bodies: Callable[[], None]) -> None:

@@ -16,9 +16,9 @@ _READ = ("story", *LESSONS)
 def recall() -> None:
     """Take in what the browser kept, once. Whatever this visit has chosen comes first."""
     stored, current = st.session_state.get("browser", {}).get("place"), state.visit()
-    if not isinstance(stored, str) or st.session_state.get("recalled"):
+    if not isinstance(stored, str) or current.place_recalled:
         return
-    st.session_state["recalled"] = True
+    current.place_recalled = True
     with suppress(ValueError, RecursionError):
         place = json.loads(stored)
         if isinstance(place, dict) and place.get("version") == _VERSION:

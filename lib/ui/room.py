@@ -66,7 +66,7 @@ def send_answers() -> int | None:
     if sending[0]:
         with noting_trouble():
             seed = store().answer(*sending)
-            st.session_state["delivered"] = sending
+            state.visit().delivered = sending
             # Trouble from an earlier try, on a page that did not show it, is over.
             if st.session_state.get("room_trouble") == "store":
                 del st.session_state["room_trouble"]
@@ -77,7 +77,7 @@ def send_answers() -> int | None:
 def is_unsent() -> bool:
     """Whether the room may lack some of this visitor's answers."""
     code, _, answers = sending = _to_send()
-    return bool(code and answers) and st.session_state.get("delivered") != sending
+    return bool(code and answers) and state.visit().delivered != sending
 
 
 def deliver() -> None:

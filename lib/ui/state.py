@@ -4,6 +4,7 @@ Settings are kept as the strings that the URL holds, never as labels, so they ou
 """
 
 import re
+import secrets
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -28,6 +29,8 @@ _FOREIGN = re.compile(r"utm_.*|.*clid|embed.*|from|isappinstalled|ref")
 
 @dataclass
 class Visit:
+    """One entry of the session holds it all, since Streamlit reads every entry for each radio, list and slider."""
+
     page: str = ""
     shared: dict[str, str] = field(default_factory=dict)
     by_page: dict[str, dict[str, str]] = field(default_factory=dict)
@@ -48,6 +51,12 @@ class Visit:
     heard: object = None
     typing: str = ""
     saving: bool = True
+    # Tells the browser that the server has forgotten it, by being new.
+    token: str = field(default_factory=lambda: secrets.token_hex(8))
+    # The stamp and the record that the browser was last sent, and what the room last took.
+    synced: tuple[object, str] = (None, "")
+    delivered: object = None
+    place_recalled: bool = False
     # The paper open in `appraise`, and the id that a first paper will have.
     open_paper: str = ""
     blank_paper: str = ""

@@ -174,5 +174,5 @@ def test_the_app_keeps_the_bundled_copy_and_says_so(site, fresh_source, monkeypa
 
 
 def test_the_default_never_downloads(fresh_source, monkeypatch, tables):
-    monkeypatch.setattr(uci, "download", lambda: pytest.fail("downloaded"))
+    monkeypatch.setattr(uci, "download_or_bundled", lambda: pytest.fail("downloaded"))
     assert cached.source() == (tables, None)

@@ -23,6 +23,14 @@ def test_our_forest_is_scikit_learns(split, features):
     np.testing.assert_allclose(ours.impurity_importance(), theirs.feature_importances_)
 
 
+@pytest.mark.parametrize(("patients", "events"), [(12, 1), (12, 11), (400, 150), (401, 150)])
+def test_it_is_at_any_size_and_when_a_draw_lacks_an_outcome(cohort, patients, events):
+    ill, well = (np.flatnonzero(cohort.y == outcome) for outcome in (1, 0))
+    train = cohort.take(np.r_[np.resize(ill, events), np.resize(well, patients - events)])
+    theirs = RandomForestClassifier(20, random_state=42).fit(train.X, train.y)
+    np.testing.assert_array_equal(models.fit_forest(train, 20).risk(cohort.X32), theirs.predict_proba(cohort.X)[:, 1])
+
+
 def test_one_pass_gives_scikit_learns_permutation_importance(split):
     theirs = RandomForestClassifier(10, random_state=42).fit(split.train.X, split.train.y)
     expected = permutation_importance(theirs, split.test.X, split.test.y, n_repeats=10, random_state=42).importances

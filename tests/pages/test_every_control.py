@@ -2,9 +2,10 @@
 
 import pytest
 
+from benchmarks.visitor import tabs_of
 from lib.course import outline, questions
 from lib.text import LANGUAGES, Text
-from tests.support import misprint, ran, tabs_of, visit, words
+from tests.support import misprint, ran, visit, words
 
 VIEWS = [(page, tab) for page in outline.PAGES for tab in tabs_of(page) or [""]]
 KINDS = ("radio", "slider", "select_slider", "selectbox", "toggle")

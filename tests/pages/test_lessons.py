@@ -8,12 +8,13 @@ import threading
 import pytest
 import streamlit as st
 
+from benchmarks.visitor import tabs_of
 from lib.cohorts import splitting
 from lib.course import outline, questions, runsheets
 from lib.experiments import tree
 from lib.text import Text
 from lib.ui import cached, warmup
-from tests.support import ROOT, press, ran, tabs_of, url, visit, widget, words
+from tests.support import ROOT, press, ran, url, visit, widget, words
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from unittest.mock import ANY
 
 import pytest
 
+from benchmarks.visitor import tabs_of
 from lib.charts import appraise
 from lib.course import glossary, outline, questions
 from lib.course.appraisal import LESSON_OF
@@ -12,7 +13,7 @@ from lib.measures import abstract
 from lib.text import LANGUAGES, Text, entries
 from lib.ui import cached, defaults
 from tests.charts.reading import grids
-from tests.support import markup, misprint, press, ran, tabs_of, url, visit, widget, words
+from tests.support import markup, misprint, press, ran, url, visit, widget, words
 
 SECOND = {"patients": "2,516", "events": "367", "sensitivity": "87.7", "specificity": "0.851", "accuracy": "86.4%"}
 

@@ -12,12 +12,13 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import StratifiedKFold, cross_val_predict, train_test_split
 from sklearn.tree import DecisionTreeClassifier
 
+from benchmarks.visitor import tabs_of
 from lib.course.outline import LESSONS
 from lib.story import __main__ as command
 from lib.story import facts, package
 from lib.text import LANGUAGES, Text
 from tests.charts.reading import count
-from tests.support import MISPRINT, shared, tabs_of
+from tests.support import MISPRINT, shared
 
 NAMES = [scene.__name__ for scene in package.SCENES]
 
