@@ -150,17 +150,22 @@ async def audit_largest_file(server: Server) -> None:
 
 async def memory(minutes: int) -> None:
     """The room goes on for five minutes more, while the largest file is audited."""
+
+    def report(moment: str) -> None:
+        print(f"{moment}: {server.megabytes:.0f} MB, {server.own_megabytes:.0f} of them not libraries", flush=True)
+
     with serve("--server.enableXsrfProtection=false") as server:
         await open_every_tab(server, LESSONS)
         server.wait_until_idle()
-        print(f"Every tab in every language: {server.megabytes:.0f} MB", flush=True)
+        report("Every tab in every language")
         load = asyncio.create_task(full_room(server, 60 * (minutes + 5), roaming=True))
         for minute in range(1, minutes + 1):
             await asyncio.sleep(60)
-            print(f"Minute {minute}: {server.megabytes:.0f} MB", flush=True)
+            report(f"Minute {minute}")
         await audit_largest_file(server)
         print(f"The most at any moment: {server.peak_megabytes:.0f} MB", flush=True)
         times = await load
+        report("At the end")
         print(f"{len(times)} actions, no errors: 95th percentile {np.percentile(times, 95):.2f} s.")
 
 

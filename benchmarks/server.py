@@ -49,10 +49,18 @@ class Server:
     def megabytes(self) -> float:
         return self.process.memory_info().rss / 2**20
 
+    def _status(self, name: str) -> float:
+        status = Path(f"/proc/{self.process.pid}/status").read_text(encoding="utf-8")
+        return int(status.partition(f"{name}:")[2].split()[0]) / 1024
+
+    @property
+    def own_megabytes(self) -> float:
+        """Without the libraries' pages, which the system can drop and read again."""
+        return self._status("RssAnon")
+
     @property
     def peak_megabytes(self) -> float:
-        status = Path(f"/proc/{self.process.pid}/status").read_text(encoding="utf-8")
-        return int(status.partition("VmHWM:")[2].split()[0]) / 1024
+        return self._status("VmHWM")
 
     def wait_until_idle(self, seconds: float = 2.5) -> None:
         """By default for longer than the pause before the warm-up."""

@@ -47,6 +47,20 @@ def remove_uploads() -> None:
         context.uploaded_file_mgr.remove_session_files(context.session_id)
 
 
+def forget_gone_controls() -> None:
+    """Streamlit keeps the callbacks of every control that a visitor has ever seen, and all that they refer to."""
+    if context := get_script_run_ctx():
+        drawn, session = context.shared.widget_ids_this_run.snapshot(), context.session_state._state
+        with context.session_state._lock:
+            # One that still has a value is left until Streamlit has dropped that, at the end of this run.
+            controls, keys = session._new_widget_state, session._key_id_mapper
+            for gone in controls.widget_metadata.keys() - drawn - controls.states.keys() - session._old_state.keys():
+                del controls.widget_metadata[gone]
+                key = keys.id_key_mapping.pop(gone, "")
+                if keys._key_id_mapping.get(key) == gone:
+                    del keys._key_id_mapping[key]
+
+
 def push_html(session_id: str, script_hash: str, html: str) -> None:
     """Puts a hidden element on a visitor's page with no rerun."""
     session = Runtime.instance().get_app_session(session_id)

@@ -3,11 +3,14 @@
 Streamlit drops an expired session only when another comes or goes, and then leaves it to the garbage collector.
 """
 
+import ctypes
 import gc
+import sys
 import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import count
 
 import streamlit as st
 
@@ -16,6 +19,7 @@ from lib.ui import internals
 _TICK_SECONDS = 1
 # A collection holds up everyone's reruns, so a busy server makes few.
 _COLLECT_SECONDS = 20
+_TRIM_TICKS = 30
 
 
 @dataclass
@@ -39,13 +43,21 @@ def _close_expired(patience: float) -> bool:
     return closed
 
 
+def _give_memory_back() -> None:
+    """glibc keeps what a thread freed for that thread's next need: 100 MB after the largest upload."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
+
+
 def _sweep(patience: float) -> None:
     due, collected = False, 0.0
-    while True:
+    for tick in count(1):
         time.sleep(_TICK_SECONDS)
         if due and (not _sessions or time.monotonic() - collected > _COLLECT_SECONDS):
             gc.collect()
             due, collected = False, time.monotonic()
+        if tick % _TRIM_TICKS == 0:
+            _give_memory_back()
         due |= _close_expired(patience)
 
 

@@ -2,7 +2,6 @@
 
 import math
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass, field
@@ -44,7 +43,8 @@ class SharedResults:
     ) -> None:
         self._size, self._most_bytes, self._ready = size, megabytes * 2**20, ready
         self._lock = threading.Lock()
-        self._recent: OrderedDict[Hashable, Job] = OrderedDict()
+        # Oldest first. An OrderedDict would hash every key on each walk, and take a hundred times as long.
+        self._recent: dict[Hashable, Job] = {}
         self._pinned: dict[Hashable, Job] = {}
         # The ids of the pinned results, which live for good.
         self._lasting: set[int] = set() if shared is None else shared._lasting
@@ -71,7 +71,7 @@ class SharedResults:
             if key not in self._pinned:
                 self._recent[key] = job
                 if len(self._recent) > self._size:
-                    self._recent.popitem(last=False)
+                    del self._recent[next(iter(self._recent))]
             job.waiting += 1
         if new:
             self._start(job, worker)

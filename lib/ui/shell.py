@@ -10,7 +10,7 @@ import streamlit as st
 from lib.charts import markup
 from lib.course.outline import LESSONS
 from lib.text import LANGUAGES, Text
-from lib.ui import browser, cached, controls, deployment, live, menu, place, sessions, state, updates, warmup
+from lib.ui import browser, cached, controls, deployment, internals, live, menu, place, sessions, state, updates, warmup
 
 _run = threading.local()
 
@@ -98,4 +98,5 @@ def run() -> None:
     finally:
         _run.inside = False
     state.write_url()
+    internals.forget_gone_controls()
     warmup.start()

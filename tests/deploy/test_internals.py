@@ -28,7 +28,10 @@ PYTHON = {
     "runtime.app_session": "AppSession shutdown session_state _fragment_storage"
     " _call_soon_on_event_loop _enqueue_forward_msg",
     "runtime.scriptrunner_utils.script_run_context": "ScriptRunContext session_id context_info"
-    " pages_manager uploaded_file_mgr",
+    " pages_manager uploaded_file_mgr shared",
+    "runtime.scriptrunner_utils.shared_run_state": "SharedRunState widget_ids_this_run",
+    "runtime.state.safe_session_state": "SafeSessionState _state _lock",
+    "runtime.state.session_state": "SessionState _new_widget_state _old_state _key_id_mapper",
     "runtime.pages_manager": "PagesManager main_script_hash uses_pages_directory",
     "runtime.memory_uploaded_file_manager": "MemoryUploadedFileManager remove_session_files",
     "errors": "StreamlitSecretNotFoundError error_id",

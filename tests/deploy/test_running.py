@@ -110,6 +110,18 @@ def test_a_file_and_its_results_are_freed_on_an_idle_server(tmp_path):
         assert eventually(lambda: not any(tmp_path.iterdir()), 20), list(tmp_path.iterdir())
 
 
+def test_a_new_tab_redraws_the_tabs_alone_and_goes_into_the_address():
+    async def turn_and_move():
+        async with visitor(server.port) as person:
+            page = await person.open("overfitting", "guess=skip")
+            tab, moved = await person.turn(), await person.move("depth")
+            return [bool(view.all("heading")) for view in (page, tab, moved)], len(tab.all("radio")), person.query
+
+    with serve(TREE_ROUNDS_WARM_UP="off") as server:
+        titled, radios, query = awaited(turn_and_move())
+    assert (titled, radios, "tab=boundary" in query) == ([True, False, False], 1, True)
+
+
 def test_a_run_that_gives_way_is_ended_by_the_next(tmp_path):
     async def move_on():
         async with visitor(server.port) as person:
