@@ -146,6 +146,21 @@ def test_back_takes_one_step_to_an_address_that_reproduces_the_page(browse, serv
     expect(tap(page, Text("zh-CN", "tree")("tab.follow")).locator(".st-key-split")).to_contain_text("42")
 
 
+def test_a_tab_keeps_the_last_tabs_setting_and_outlasts_back_a_reload_and_the_code_opening(browse, server):
+    page, words = browse(f"{server.url}/overfitting?guess=skip"), Text("en", "overfitting")
+    shown = page.get_by_role("tab", selected=True)
+    page.get_by_role("slider").press("ArrowRight")
+    expect(page).to_have_url(re.compile("depth=4"))
+    expect(tap(settle(page), words("tab.boundary")).get_by_role("slider")).to_have_value("4")
+    expect(tap(page, words("tab.brakes"))).to_have_url(re.compile("tab=brakes"))
+    page.go_back()
+    expect(shown).to_have_text(words("tab.boundary"))
+    expect(tap(settle(page), words("code_title")).locator("pre")).to_contain_text("DEPTH = 4")
+    expect(tap(page, words("tab.brakes")).locator("pre")).to_contain_text("BRAKE =")
+    reload(page)
+    expect(shown).to_have_text(words("tab.brakes"))
+
+
 def test_a_version_1_record_opens_whole_and_a_newer_one_is_left_alone(browse, server):
     page = browse(f"{server.url}/importance")
     page.goto(f"{server.url}/_stcore/health")
