@@ -52,6 +52,17 @@ SLOW_BRIDGE = """window.Blob = class extends Blob {
         super(slow ? ['await new Promise(go => setTimeout(go, 1000));', ...parts] : parts, options);
     }
 }"""
+# Each tap is followed by a signal from the room before any timer has run, as on a busy phone.
+TAP_AS_NEWS_ARRIVES = """() => {
+    const screen = document.querySelector('.tr-live'), signal = document.createElement('span');
+    document.body.prepend(Object.assign(signal, {className: 'tr-signal'}));
+    for (const option of screen.querySelectorAll('label:nth-of-type(2)')) {
+        option.click();
+        signal.textContent = JSON.stringify({html: screen.html, page: screen.page, at: screen.at + 1e-6});
+        screen.listen();
+    }
+    signal.remove();
+}"""
 
 
 def longest_question(number, character="W"):
@@ -141,11 +152,23 @@ def test_a_lesson_with_one_button_two_devices_and_phones_that_follow(browse, ser
     assert "林醫師" in download(phone, words("attendance.save"))
 
 
-def test_a_phone_shows_a_tap_made_as_it_reloads_whichever_script_starts_first(browse, server, rooms):
+def phone_at_the_quiz(browse, server, rooms):
     key = rooms.open(secrets.token_hex(4))
     rooms.direct(key, lambda showing: replace(showing, at=next(s.key for s in showing.slides if s.kind == "quiz")))
     phone = tap(browse(f"{server.url}/workshop?room={rooms.read(key).code}", width=390), "Join")
     expect(phone.locator("fieldset")).to_have_count(10)
+    return phone
+
+
+def test_a_phone_keeps_a_tap_made_as_its_screen_is_redrawn(browse, server, rooms):
+    phone = phone_at_the_quiz(browse, server, rooms)
+    phone.evaluate(TAP_AS_NEWS_ARRIVES)
+    expect(settle(phone).locator(f"{PHONE} label:nth-of-type(2) :checked")).to_have_count(10)
+    expect(tap(phone, "Hand in").locator("fieldset")).to_have_count(0)
+
+
+def test_a_phone_shows_a_tap_made_as_it_reloads_whichever_script_starts_first(browse, server, rooms):
+    phone = phone_at_the_quiz(browse, server, rooms)
     phone.add_init_script(SLOW_BRIDGE)
     phone.evaluate(NO_MORE_TIMERS)
     for group in phone.locator("fieldset").all():

@@ -1,7 +1,7 @@
 // Taps and keystrokes go into the record first. A control says where with a class: keeps_<kind>_<name>.
 const KEEPS = /keeps_(counted|ticked|handed|entry)_([\w-]+)/;
 const DOWNLOAD = '[data-testid="stDownloadButton"] button';
-const BOX = "textarea, input:not([type=radio])";
+const BOX = "textarea, input:not([type=radio])", OPTION = "input[type=radio]";
 
 function keeper(element) {
   const frame = element?.closest?.('[class*="keeps_"]'), found = frame?.className.match(KEEPS);
@@ -9,8 +9,12 @@ function keeper(element) {
 }
 
 function shownIn(frame) {
-  const options = [...frame.querySelectorAll("input[type=radio]")];
+  const options = [...frame.querySelectorAll(OPTION)];
   return options.length ? options.findIndex(option => option.checked) + 1 : frame.querySelector(BOX)?.value;
+}
+
+function tappedIn(frame, target) {
+  return [...frame.querySelectorAll(OPTION)].indexOf(target.closest("label")?.querySelector(`${OPTION}:enabled`)) + 1;
 }
 
 function keep(record, { kind, name }, value) {
@@ -57,12 +61,16 @@ export function capture(record, tell) {
     } else if (control && (event.type === "focusout" || event.key === "Enter") && event.target.matches(BOX)) {
       typedIn = "";
       tell();
-    } else if (control) {
-      // Streamlit's widgets can change with no input event. This timer runs before the one that sends their state.
+    } else if (control && event.type === "click" && tappedIn(control.frame, event.target)) {
+      // At once, since a redraw can untick the option before any timer runs.
+      keep(record, control, tappedIn(control.frame, event.target));
+      soon(tell);
+    } else if (control && event.type !== "input") {
+      // Streamlit's widgets can change with no such event. This timer runs before the one that sends their state.
       const before = shownIn(control.frame);
       soon(() => {
         const now = shownIn(control.frame);
-        if (!control.frame.isConnected || !now || (now === before && event.type !== "input")) return;
+        if (!control.frame.isConnected || !now || now === before) return;
         keep(record, control, now);
         if (typeof now === "number" || event.type !== "keydown") tell();
       });

@@ -38,8 +38,7 @@ function paint(screen, { html, at }) {
 
 function makeScreen(follows) {
   const screen = Object.assign(document.createElement("div"), { className: "tr-live", at: 0 });
-  // After the bridge has stored the tap.
-  screen.addEventListener("change", () => setTimeout(() => markAnswers(screen), 20));
+  screen.addEventListener("change", () => markAnswers(screen));
   if (!follows) return screen;
   screen.ariaLive = "polite";
   let heard = "";
