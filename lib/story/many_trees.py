@@ -12,7 +12,7 @@ from lib.experiments.validation import HOME
 from lib.measures.scores import score
 from lib.story import stage
 from lib.story.facts import Facts
-from lib.story.stage import MIDDLE, Frame, Scene, Shape, across, box, label, looks, pile, unknown
+from lib.story.stage import MIDDLE, Frame, Scene, Shape, across, box, label, line, looks, pile, unknown
 from lib.text import Text
 
 PANELS = (3, 10, 30, 300)
@@ -151,13 +151,31 @@ def clinic(text: Text, facts: Facts) -> Scene:
     return Scene(name="clinic", frames=[frame(ill) for ill in (everyone.events, *fewer)])
 
 
+def _gap(text: Text, predicted: float, actual: float) -> list[Shape]:
+    """The two averages on the risk axis, above the patients."""
+    start, end = across(predicted), across(actual)
+    return [
+        label(start, 58, text("travel.predicted")),
+        line((start, 70), (start, 92), (end, 92), (end, 114), kind="strong"),
+        label(end, 152, text("travel.actual")),
+    ]
+
+
 def travel(text: Text, facts: Facts) -> Scene:
-    frames = []
-    for site, result in facts.journey.sites.items():
+    sites = facts.journey.sites
+
+    def frame(site: str) -> Frame:
+        result, home = sites[site], sites[HOME].scores.sensitivity
         found, overall = result.scores.sensitivity, result.calibration.overall
-        says = text("travel.ask" if site == HOME else "travel.says", found=found, overall=overall)
-        frames.append(_by_risk(text, result.patients, result.risks, text(f"site.{site}"), says))
-    return Scene(name="travel", frames=frames)
+        says = text("travel.ask" if site == HOME else "travel.says", found=found, home=home, overall=overall)
+        shown = _by_risk(text, result.patients, result.risks, text(f"site.{site}"), says)
+        gap = [] if site == HOME else _gap(text, overall.predicted, overall.observed.value)
+        return replace(shown, shapes=[*shown.shapes, *gap])
+
+    # The widest gap comes first: a narrow one looks like agreement.
+    away = {site: result.calibration.overall for site, result in sites.items() if site != HOME}
+    order = sorted(away, key=lambda site: away[site].predicted - away[site].observed.value)
+    return Scene(name="travel", frames=[frame(site) for site in (HOME, *order)])
 
 
 def doubt(text: Text, facts: Facts) -> Scene:

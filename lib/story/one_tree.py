@@ -56,14 +56,14 @@ def cut(text: Text, facts: Facts) -> Scene:
     def frame(at: int) -> Frame:
         scores = score(patients.y, rates <= at)
         ticks = [label(x(rate), 950, str(rate)) for rate in (100, 140, 180)]
-        side = [box(x(RATES[0]), 90, x(at) - x(RATES[0]), 810), label(x(at) - 12, 70, text("positive"), "end")]
+        side = [box(x(RATES[0]), 90, x(at) - x(RATES[0]), 810), label(x(RATES[0]), 70, text("positive"), "start")]
         return Frame(
             choice=wording.value(text, "thalach", at),
             says=text("cut.says", scores=scores),
             places=places,
             looks=looks(patients, rates <= at),
             size=17,
-            shapes=[*side, stage.level(), line((x(at), 40), (x(at), 900), kind="strong"), *ticks],
+            shapes=[*side, stage.level(), line((x(at), 90), (x(at), 900), kind="strong"), *ticks],
             score=text("score", scores=scores),
         )
 

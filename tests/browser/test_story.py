@@ -28,13 +28,18 @@ def scene_of(page):
 
 
 def walk(page):
-    """Yields at every frame of every scene."""
+    """Yields at every button of every scene, and at both ends of a slider."""
     for number in range(1, len(SCENES) + 1):
         assert scene_of(page) == number
         yield
         for button in page.locator(".story .choices button").all()[1:]:
             button.dispatch_event("click")
             yield
+        for slider in page.locator(".story .slider input").all():
+            for end in ("Home", "End"):
+                slider.press(end)
+                yield
+            slider.blur()
         page.keyboard.press("ArrowRight")
 
 

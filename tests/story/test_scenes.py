@@ -273,14 +273,18 @@ def test_other_hospitals(story, everyone, complete, names, at_home):
     home, *away = frames(story, "travel")
     assert_stands_by_risk(home, complete["ill"], at_home)
     model = RandomForestClassifier(300, random_state=42).fit(complete[names], complete["ill"])
-    for site, seen in zip(("hungarian", "switzerland", "va"), away, strict=True):
+    for site, seen in zip(("switzerland", "va", "hungarian"), away, strict=True):
         rows = everyone[everyone["site"] == site]
         risks = model.predict_proba(
             rows[names].replace({"trestbps": 0, "chol": 0}, np.nan).fillna(complete[names].median())
         )[:, 1]
         assert_stands_by_risk(seen, rows["ill"], risks)
-        expected = [(risks[rows["ill"]] > 0.5).mean(), risks.mean(), rows["ill"].mean()]
-        assert re.findall(r"\d+%", seen.frame["says"]) == [f"{share:.0%}" for share in expected]
+        before, found = (at_home[complete["ill"]] > 0.5).mean(), (risks[rows["ill"]] > 0.5).mean()
+        averages = [risks.mean(), rows["ill"].mean()]
+        assert re.findall(r"\d+%", seen.frame["says"]) == [f"{share:.0%}" for share in (before, found, *averages)]
+        assert found < before
+        marked = {shape["words"]: (shape["x"] - 25) / 950 for shape in seen.shapes if "words" in shape}
+        assert [marked["Predicted"], marked["Actual"]] == pytest.approx(averages, abs=0.001)
         assert seen.frame["choice"] == Text()(f"site.{site}")
 
 
