@@ -1,12 +1,14 @@
 """Verdicts at the edges of their rules, which real seeds seldom reach, and small counts beside the main results."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 from lib.cohorts import splitting
 from lib.cohorts.patients import Cohort, Split
-from lib.experiments import forest, growth, importance, leak_lab, overfitting, quirks, validation
+from lib.experiments import forest, growth, imbalance, importance, leak_lab, overfitting, quirks, validation
 from lib.experiments.rules import Node
 from lib.measures.impurity import Division
 from lib.measures.scores import Proportion, Scores, score
@@ -55,6 +57,20 @@ def test_a_leak_inflates_by_more_than_two_printed_hundredths(measure, wrong, reg
 @pytest.mark.parametrize(("ill", "regime"), [(2999, "same"), (2980, "better")])
 def test_looking_ahead_wins_only_by_a_printed_difference(ill, regime):
     assert quirks.Foresight(Node("", Proportion(3000, 10_000)), Node("", Proportion(ill, 10_000))).regime == regime
+
+
+@pytest.mark.parametrize(
+    ("found", "cleared", "verdict"),
+    [(53, 53, "same"), (47, 47, "same"), (54, 50, "more"), (46, 50, "fewer"), (50, 54, "apart"), (50, 46, "apart")],
+)
+def test_a_threshold_matches_a_correction_within_three_printed_points(found, cleared, verdict):
+    def of_200(found, cleared):
+        return Scores(found=found, missed=100 - found, false_alarms=100 - cleared, cleared=cleared)
+
+    result = SimpleNamespace(
+        scores={"none": {20: of_200(found, cleared)}}, models={"smote": SimpleNamespace(scores=of_200(50, 50))}
+    )
+    assert imbalance.Comparison.trade(result, "smote", 20) == verdict
 
 
 def test_the_fork_with_one_call_is_the_one_that_gains_most_and_visibly(cohort):

@@ -188,3 +188,8 @@ def test_the_expected_width_of_an_aucs_interval_matches_a_simulation():
     width = 2 * 1.96 * (ill > well).mean(axis=(1, 2)).std()
     narrow = findings("patients=300 events=30 auc=.800 auc_low=.790 auc_high=.810")["auc_narrow"]
     assert narrow == {"width": approx(0.02), "expected": approx(width, rel=0.25)}
+
+
+@pytest.mark.parametrize(("low", "high", "narrow"), [(".76", ".85", False), (".760", ".850", True)])
+def test_an_interval_is_not_called_narrow_if_rounding_could_explain_it(low, high, narrow):
+    assert ("auc_narrow" in findings(f"patients=300 events=30 auc=.80 auc_low={low} auc_high={high}")) == narrow
