@@ -1,6 +1,5 @@
 """The story on a slow phone: bytes and time to its first screen and the app's, and frame times while marks move."""
 
-import shutil
 import sys
 import tempfile
 import time
@@ -13,6 +12,7 @@ from typing import Any
 import numpy as np
 from playwright.sync_api import Browser, CDPSession, Page, sync_playwright
 
+from benchmarks.browser import chromium_path
 from benchmarks.server import serve
 from lib.story.__main__ import main as write_story
 
@@ -78,7 +78,7 @@ def main() -> None:
         write_story([str(Path(folder) / "index.html")])
         host = ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=folder))
         Thread(target=host.serve_forever, daemon=True).start()
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium") or sys.exit("No Chromium"))
+        browser = playwright.chromium.launch(executable_path=chromium_path() or sys.exit("No Chromium"))
         file = f"http://127.0.0.1:{host.server_port}/"
         _first_screen(browser, f"{app.url}/story", ".story canvas")
         app.wait_until_idle()

@@ -1,17 +1,15 @@
-import shutil
 import socket
 import sys
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from benchmarks.browser import chromium_path
 from benchmarks.server import serve
 from lib.rooms.store import Store
 from tests.browser.driving import FORGOTTEN_SECONDS, settle
 from tests.support import need
 
-# The first does the same work in four fifths of the time.
-BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 # The app, with the same saving as the fixture `no_label_check`, and smaller models where no test reads their numbers.
 QUICK_FITS = """
@@ -27,7 +25,7 @@ expect.set_options(timeout=30_000)
 
 @pytest.fixture(scope="package")
 def chromium():
-    path = need(next(filter(None, map(shutil.which, BROWSERS)), None), "Chromium is not on the PATH")
+    path = need(chromium_path(), "Chromium is not on the PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
