@@ -8,6 +8,7 @@ import numpy as np
 from pytest import approx
 
 ORANGE, BLUE = "#D9622B", "#2F86C5"
+LINE_PIXELS = 18
 SHAPES = {"▲": "triangle-up", "△": "triangle-up", "●": "circle", "○": "circle"}
 
 
@@ -88,6 +89,7 @@ def bar_chart(figure):
     assert scale["scale"]["domain"][0] > scale["scale"]["domain"][1]
     assert not bars["x"].any()
     labels = tick_labels(figure, "y")
+    assert figure.spec["height"] >= 60 + LINE_PIXELS * len(labels), "Labels would overlap"
     rows = np.round((bars["y"] + bars["y2"]) / 2).astype(int)
     return {labels[row]: (length, colour) for row, length, colour in zip(rows, bars["x2"], bars["color"], strict=True)}
 

@@ -23,12 +23,14 @@ from lib.text import Text
 from tests.charts.reading import (
     BLUE,
     ORANGE,
+    axis,
     bar_chart,
     count,
     forest_plot,
     grids,
     keyed,
     layer,
+    layers,
     near,
     parsed,
     readouts,
@@ -124,6 +126,17 @@ def test_a_beeswarm_has_each_patient_once_a_row_coloured_by_their_own_value(seri
         (high, 0, "scoma", people["scoma"] > 0),
     ]:
         assert marks["x"][marks["y"].round() == row] == near(result.of(feature)[chosen])
+
+
+def test_a_beeswarm_is_thickest_where_most_patients_are(seriously_ill):
+    figure = shap_charts.beeswarm(SHAP, shared(explanations.explained, seriously_ill, 42))
+    x, y = (np.concatenate([marks[channel] for marks in layers(figure, "point")]) for channel in "xy")
+    for row in range(explanations.ROWS):
+        across, height = x[y.round() == row], y[y.round() == row] - row
+        counts, edges = np.histogram(across, 60, axis(figure, "x")["scale"]["domain"])
+        farthest = np.digitize(across[np.abs(height).argmax()], edges) - 1
+        assert np.unique(height).size == counts[farthest] == counts.max()
+        assert (height == 0).sum() == (counts > 0).sum()
 
 
 def test_the_winners_and_the_ranking_with_an_order(study):

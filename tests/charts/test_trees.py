@@ -207,8 +207,15 @@ def gains(rows, feature):
     }
 
 
-@pytest.mark.parametrize("feature", ["thalach", "thal", "sex"])
-def test_the_dot_plot_and_the_gain_curve_at_every_cut(split, train, names, feature):
+@pytest.mark.parametrize(
+    ("feature", "codes"),
+    [
+        ("thalach", []),
+        ("thal", [("3", "normal"), ("6", "fixed defect"), ("7", "reversible defect")]),
+        ("sex", [("0", "Female"), ("1", "Male")]),
+    ],
+)
+def test_the_dot_plot_and_the_gain_curve_at_every_cut(split, train, names, feature, codes):
     search, expected = cuts.search(split.train), gains(train, feature)
     dots, curve = splits.dot_plot(SPLITS, search, feature), splits.gain_curve(SPLITS, search, feature)
     # Codes are jittered, but never as far as a cut.
@@ -217,6 +224,7 @@ def test_the_dot_plot_and_the_gain_curve_at_every_cut(split, train, names, featu
         assert layer(figure, "rule")["x"] == near(list(expected))
         assert layer(figure, "rule")["step"].tolist() == list(range(len(expected)))
     assert layer(dots, "rect")["x2"] == near(list(expected))
+    assert [(code, words) for code, _, words in dots.key[2:]] == codes
     assert dots.table[0][1:] == ("Left: with disease", "Right: with disease", "Weighted Gini", "Gain")
     for (cut, gain), readout, row in zip(expected.items(), readouts(dots), dots.table[1:], strict=True):
         left, right = train["ill"][train[feature] <= cut], train["ill"][train[feature] > cut]

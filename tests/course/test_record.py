@@ -64,6 +64,15 @@ def test_a_stale_tab_brings_back_neither_a_room_nor_erased_answers():
     assert "cause" not in first.dump()
 
 
+def test_a_change_outlasts_a_value_from_a_browser_whose_clock_is_ahead():
+    ahead = {"room": Entry("AAA", 10**14)}
+    record = Record()
+    record.merge(ahead)
+    record.put("room", "BBB")
+    record.merge(ahead)
+    assert record.get("room") == "BBB"
+
+
 def test_a_tab_that_learns_late_of_a_rooms_end_does_not_leave_the_next_room():
     first, stale = opened(VERSION_1), opened(VERSION_1)
     first.join("BBB")

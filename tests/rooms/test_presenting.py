@@ -199,6 +199,7 @@ def file_with(**changes):
         (b" " * 50_001, "large_plan"),
         (file_with(questions=[vars(replace(POLL, ask=str(number))) for number in range(9)]), "many_questions"),
         (file_with(questions=[vars(replace(POLL, ask="x" * 161))]), "ask"),
+        (file_with(questions=[vars(replace(POLL, ask=" "))]), "ask"),
         (file_with(questions=[vars(replace(POLL, options=("Yes", " Yes ")))]), "options"),
         (file_with(questions=[vars(replace(POLL, options=("Yes", "x" * 61)))]), "long_option"),
         (file_with(questions=[vars(replace(POLL, right=3))]), "right"),
