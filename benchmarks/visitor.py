@@ -60,9 +60,10 @@ class Visitor:
     whole: View = field(default_factory=View)
     fragments: dict[str, str] = field(default_factory=dict)
     tab_bar: str = ""
+    last_changes: tuple[WidgetState, ...] = ()
 
     async def run(self, *changes: WidgetState) -> View:
-        request = BackMsg()
+        request, self.last_changes = BackMsg(), changes
         request.rerun_script.page_name, request.rerun_script.query_string = self.page, self.query
         request.rerun_script.page_script_hash = self.page_hash
         request.rerun_script.widget_states.widgets.extend(changes)

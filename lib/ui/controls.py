@@ -24,8 +24,12 @@ def bound(name: str, value: object, changed: Callable[[Any], None], scope: str =
         st.session_state[key] = value
 
     def on_change() -> None:
+        nonlocal value
         state.touch()
-        changed(st.session_state[key])
+        # A lagging browser still reports a widget that has left the page, and Streamlit takes that for a change.
+        if st.session_state[key] != value:
+            value = st.session_state[key]
+            changed(value)
 
     return {"key": key, "on_change": on_change}
 

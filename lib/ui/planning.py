@@ -90,7 +90,14 @@ def _own_questions(plan: Plan, steps: dict[str, str]) -> None:
     st.caption(text("own.limits", **_LIMITS))
 
 
+def _loader_key() -> str:
+    return f"plan_file{st.session_state.get('plans_loaded', 0)}"
+
+
 def _load(key: str) -> None:
+    # A lagging browser reports the previous loader again.
+    if key != _loader_key():
+        return
     given = st.session_state[key]
     st.session_state["plans_loaded"] = st.session_state.get("plans_loaded", 0) + 1
     with _noting_fault("file"):
@@ -100,7 +107,7 @@ def _load(key: str) -> None:
 
 
 def _file(plan: Plan) -> None:
-    text, key = state.visit().text, f"plan_file{st.session_state.get('plans_loaded', 0)}"
+    text, key = state.visit().text, _loader_key()
     lesson.download(text("file.save"), "tree-rounds-plan.json", plan.dump)
     if state.visit().deployment.uploads:
         st.html(f'<style>:root {{ --upload: "{text("file.choose")}"; }}</style>')

@@ -63,6 +63,10 @@ def current() -> OwnFile | None:
     return st.session_state.get("own_file")
 
 
+def _uploader_key() -> str:
+    return f"upload{st.session_state.get('uploads', 0)}"
+
+
 def _drop_streamlits_copy() -> None:
     st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
     internals.remove_uploads()
@@ -76,7 +80,8 @@ def _forget(prefix: str) -> None:
 
 def _take(key: str) -> None:
     state.touch()
-    if file := st.session_state[key]:
+    # A lagging browser reports the previous uploader again, and its file has been dropped.
+    if key == _uploader_key() and (file := st.session_state[key]):
         st.session_state["own_file"] = OwnFile(file.name, file.getvalue())
         # How one file is to be read says nothing about the next.
         _forget(ONE_FILES)
@@ -92,7 +97,7 @@ def _clear() -> None:
 
 def uploader() -> OwnFile | None:
     """The file is moved out of the widget, which would forget it on a change of page or language."""
-    text, key = state.visit().text, f"upload{st.session_state.get('uploads', 0)}"
+    text, key = state.visit().text, _uploader_key()
     label = text("upload.label", megabytes=limits.MAX_MEGABYTES, rows=limits.MAX_ROWS, columns=limits.MAX_COLUMNS)
     st.html(f'<style>:root {{ --upload: "{text("upload.button")}"; }}</style>')
     st.file_uploader(label, key=key, on_change=_take, args=(key,))

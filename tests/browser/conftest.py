@@ -8,6 +8,7 @@ from benchmarks.browser import chromium_path
 from benchmarks.server import serve
 from lib.rooms.store import Store
 from tests.browser.driving import FORGOTTEN_SECONDS, settle
+from tests.browser.network import Relay
 from tests.support import need
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
@@ -40,6 +41,12 @@ def server(chromium, rooms):
     forgetful, command = f"--server.disconnectedSessionTTL={FORGOTTEN_SECONDS}", [sys.executable, "-c", QUICK_FITS]
     with serve(forgetful, command=command, TREE_ROUNDS_WARM_UP="off", TREE_ROUNDS_ROOMS=str(rooms.path)) as running:
         yield running
+
+
+@pytest.fixture
+def relay(server):
+    yield (connection := Relay(server.port))
+    connection.close()
 
 
 @pytest.fixture(scope="package")

@@ -1,13 +1,14 @@
-"""A phone's connection, on loopback: one that can drop, or go dead with neither end being told."""
+"""A phone's connection, on loopback: one that can lag, drop, or go dead with neither end being told."""
 
 import socket
 import threading
-from contextlib import suppress
+from contextlib import contextmanager, nullcontext, suppress
 
 
 class Relay:
     def __init__(self, port):
         self.target, self.state, self.open = port, "up", []
+        self.answers = threading.Lock()
         self.listener = socket.create_server(("127.0.0.1", 0))
         self.url = f"http://127.0.0.1:{self.listener.getsockname()[1]}"
         threading.Thread(target=self.accept, daemon=True).start()
@@ -23,16 +24,24 @@ class Relay:
                 except OSError:
                     near.close()
                     continue
-                for ends in ((near, far), (far, near)):
+                for ends in ((near, far, nullcontext()), (far, near, self.answers)):
                     threading.Thread(target=self.carry, args=ends, daemon=True).start()
 
-    def carry(self, source, sink):
+    def carry(self, source, sink, gate):
         with suppress(OSError):
             while data := source.recv(65536):
                 if self.state == "up":
+                    with gate:
+                        pass
                     sink.sendall(data)
             if self.state == "up":
                 sink.shutdown(socket.SHUT_RDWR)
+
+    @contextmanager
+    def lagging(self):
+        """Taps reach the server at once, and its answers arrive afterwards."""
+        with self.answers:
+            yield
 
     def go_silent(self):
         self.state = "silent"

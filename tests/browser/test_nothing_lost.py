@@ -3,7 +3,6 @@
 import json
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from lib.course import questions
@@ -21,17 +20,10 @@ from tests.browser.driving import (
     settle,
     tap,
 )
-from tests.browser.network import Relay
 from tests.course.test_record import VERSION_1
 
 TICKED = f"{MAIN} input[type=radio]:checked"
 CAUSE = "This model relies on it to predict"
-
-
-@pytest.fixture
-def relay(server):
-    yield (connection := Relay(server.port))
-    connection.close()
 
 
 def lock_the_phone(page, relay):

@@ -152,6 +152,20 @@ def test_a_lesson_with_one_button_two_devices_and_phones_that_follow(browse, ser
     assert "林醫師" in download(phone, words("attendance.save"))
 
 
+def test_presses_on_a_lagging_connection_each_move_the_room_one_slide(browse, server, relay, rooms):
+    key = rooms.open(secrets.token_hex(4))
+    rooms.direct(key, lambda showing: showing.jumped("cut").moved(-1))
+    start = rooms.read(key).showing.index
+    remote = browse(f"{relay.url}/workshop?tab=lead&view=remote#host={key}", width=390)
+    # The list of steps reports its value once it has been seen.
+    tap(remote, "More").keyboard.press("Escape")
+    with relay.lagging():
+        for presses in (1, 2):
+            remote.get_by_role("button", name="Next", exact=True).click()
+            server.wait_until_idle(0.5)
+            assert rooms.read(key).showing.index == start + presses
+
+
 def phone_at_the_quiz(browse, server, rooms):
     key = rooms.open(secrets.token_hex(4))
     rooms.direct(key, lambda showing: replace(showing, at=next(s.key for s in showing.slides if s.kind == "quiz")))

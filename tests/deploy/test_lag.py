@@ -1,0 +1,51 @@
+"""A lagging browser goes on reporting controls that the server has taken off the page."""
+
+from dataclasses import replace
+
+import pytest
+
+from benchmarks.server import serve
+from benchmarks.visitor import visitor
+from lib.course.plans import Plan
+from lib.rooms.store import Store
+from tests.audit.wards import as_bytes, ward
+from tests.support import awaited
+
+
+@pytest.fixture(scope="module")
+def rooms(tmp_path_factory):
+    return Store(tmp_path_factory.mktemp("lag") / "rooms.sqlite3")
+
+
+@pytest.fixture(scope="module")
+def server(rooms):
+    settings = {"TREE_ROUNDS_WARM_UP": "off", "TREE_ROUNDS_ROOMS": str(rooms.path)}
+    with serve("--server.enableXsrfProtection=false", **settings) as running:
+        yield running
+
+
+def test_a_file_reported_twice_is_taken_once(server):
+    async def upload_twice():
+        async with visitor(server.port) as person:
+            await person.open("own_data")
+            first = await person.upload(server.url, as_bytes(ward()))
+            return first.words, (await person.run(*person.last_changes)).words
+
+    first, second = awaited(upload_twice())
+    assert "table.csv" in first
+    assert second == first
+
+
+def test_a_plan_reported_twice_does_not_undo_a_later_change(server, rooms):
+    key = rooms.open("teacher")
+
+    async def load_change_and_repeat():
+        async with visitor(server.port) as teacher:
+            await teacher.open("workshop", f"tab=lead&host={key}")
+            await teacher.upload(server.url, Plan("30").dump().encode())
+            assert rooms.read(key).showing.plan == Plan("30")
+            rooms.direct(key, lambda showing: replace(showing, plan=Plan("90")))
+            await teacher.run(*teacher.last_changes)
+
+    awaited(load_change_and_repeat())
+    assert rooms.read(key).showing.plan == Plan("90")
