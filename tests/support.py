@@ -2,6 +2,7 @@ import asyncio
 import json
 import os
 import re
+import time
 from concurrent.futures import ThreadPoolExecutor
 from html import unescape
 from pathlib import Path
@@ -34,6 +35,13 @@ def need(thing, reason):
     if not thing:
         (pytest.fail if os.environ.get("FULL_CHECKS") else pytest.skip)(reason)
     return thing
+
+
+def eventually(holds, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (held := holds()) and time.monotonic() < deadline:
+        time.sleep(0.3)
+    return held
 
 
 def awaited(work):

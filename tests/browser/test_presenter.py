@@ -24,6 +24,7 @@ from tests.browser.driving import (
     sheets,
     tap,
 )
+from tests.support import eventually
 
 PHONE, SLIDE = ".tr-phone", ".st-key-projector"
 # Every piece of text on the slide that is off the screen, cut off, under the buttons, or too small for the back row.
@@ -162,8 +163,9 @@ def test_presses_on_a_lagging_connection_each_move_the_room_one_slide(browse, se
     with relay.lagging():
         for presses in (1, 2):
             remote.get_by_role("button", name="Next", exact=True).click()
+            assert eventually(lambda expected=start + presses: rooms.read(key).showing.index == expected, 20)
             server.wait_until_idle(0.5)
-            assert rooms.read(key).showing.index == start + presses
+    assert rooms.read(key).showing.index == start + 2
 
 
 def phone_at_the_quiz(browse, server, rooms):

@@ -8,7 +8,6 @@ import socket
 import subprocess
 import sys
 import threading
-import time
 import urllib.request
 
 import pytest
@@ -18,7 +17,7 @@ from benchmarks.server import free_port, serve, wait_for_port
 from benchmarks.visitor import visitor
 from lib.ui import checkup
 from tests.audit.wards import as_bytes, ward
-from tests.support import ROOT, awaited, need
+from tests.support import ROOT, awaited, eventually, need
 
 # Every table and file that the server makes leaves a mark when it is freed. The first is frozen, as at a warm-up.
 MARKING = """
@@ -55,13 +54,6 @@ if "wait" in st.query_params:
     finally:
         pathlib.Path("waiting").unlink()
 """
-
-
-def eventually(holds, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not (held := holds()) and time.monotonic() < deadline:
-        time.sleep(0.3)
-    return held
 
 
 def test_the_app_comes_back_by_itself_after_a_push_even_a_broken_one(tmp_path):
