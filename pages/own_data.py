@@ -7,7 +7,7 @@ from lib.audit import checks, examples, layout, methods, report, sources, study,
 from lib.audit.checks import Audit
 from lib.audit.limits import Refusal
 from lib.charts import audit as charts
-from lib.ui import address, audit_form, cached, controls, lesson, shell, state, uploads
+from lib.ui import address, audit_form, audit_marks, cached, controls, downloads, lesson, shell, state, uploads
 from lib.ui.state import Setting
 
 EXAMPLE = Setting("example", list(examples.CHOICES), "messy")
@@ -28,8 +28,8 @@ def show_findings(result: Audit) -> None:
 def show_results(result: Audit, name: str) -> None:
     st.html(charts.results(text, result) + charts.how_done(text, result, name))
     with st.container(horizontal=True):
-        lesson.download(text("download"), "audit.html", partial(charts.download, text, result, name, address.base()))
-        lesson.download(text("download_script"), "audit.py", partial(methods.script, result, name))
+        downloads.private(text("download"), "audit.html", partial(charts.download, text, result, name, address.base()))
+        downloads.private(text("download_script"), "audit.py", partial(methods.script, result, name))
 
 
 def refuse(place: DeltaGenerator, refusal: Refusal) -> None:
@@ -39,11 +39,14 @@ def refuse(place: DeltaGenerator, refusal: Refusal) -> None:
 def read(file: uploads.OwnFile) -> table.Table | None:
     """The reading, or why there is none, stands above the controls that correct it."""
     sheet = audit_form.sheet(file.result("sheets", None, partial(sources.visibility, file.data)))
+    file.turn_to(sheet)
     shown, options = st.container(), sources.Options(sheet)
     try:
         with audit_form.group("misread"):
-            options = audit_form.layout(sheet, sources.format_of(file.data) == "text")
-            options = audit_form.kinds(options, file.result("names", options, partial(table.names, file.data, options)))
+            kind = sources.format_of(file.data)
+            options = audit_form.layout(sheet, kind == "text", has_encoding=kind in ("stata", "spss"))
+            names = file.result("names", options, partial(table.names, file.data, options))
+            options = audit_form.kinds(audit_form.own_codes(options, names), names)
         with shown:
             source = file.result("table", options, partial(table.read, file.data, options))
     except Refusal as refusal:
@@ -59,13 +62,19 @@ def inspect(file: uploads.OwnFile, source: table.Table) -> Audit | None:
     choices = audit_form.outcome(source)
     if choices is None:
         return None
-    choices = audit_form.trusted(source, choices)
     with audit_form.group("several_rows"):
         choices = audit_form.several_rows(source, choices)
     with audit_form.group("more"):
-        choices = audit_form.questions(source, choices)
-    with st.container():
-        return file.result("findings", (source, choices), lambda: checks.inspect(study.study(source, choices)))
+        choices = audit_form.trusted(source, audit_form.questions(source, choices))
+
+    def findings(step: str, chosen: study.Choices) -> Audit:
+        with st.container():
+            return file.result(step, (source, chosen), lambda: checks.inspect(study.study(source, chosen)))
+
+    unmarked = findings("unmarked", choices)
+    st.html(charts.who_counts(text, unmarked))
+    marked = audit_marks.marked(unmarked, choices)
+    return unmarked if marked == choices else findings("marked", marked)
 
 
 def examine(file: uploads.OwnFile) -> None:
@@ -73,7 +82,6 @@ def examine(file: uploads.OwnFile) -> None:
     early = source and inspect(file, source)
     if not early:
         return
-    st.html(charts.who_counts(text, early))
     st.markdown(text("before_run"))
     threshold = audit_form.threshold()
     wanted = st.button(text("run"), type="primary") or file.has("audit", early)

@@ -57,7 +57,8 @@ def _load(given: argparse.Namespace) -> table.Table:
         if path and path.exists():
             raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(path))
     # Where being lost to follow-up is the outcome, "Lost" is a value.
-    given.not_missing += [word for word in given.positive + given.negative if cells.clean(word) in cells.MISSING]
+    values = given.positive + given.negative + given.competing
+    given.not_missing += [word for word in values if cells.clean(word) in cells.MISSING]
     with given.file.open("rb") as file:
         return _read(file.read(limits.MAX_BYTES + 1), flags.gathered(Options, given), given.outcome)
 

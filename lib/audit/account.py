@@ -43,7 +43,7 @@ def how_read(text: Text, table: Table) -> list[str]:
     lines = [text("read.size", rows=len(table), columns=len(table.columns), line=layout.header_line)]
     if table.sheet:
         lines.append(text("read.sheet", sheet=short(table.sheet)))
-    elif table.encoding:
+    elif table.format == "text":
         lines.append(text("read.text", encoding=table.encoding.upper(), separator=text(f"separator.{table.separator}")))
         lines += [text("read.legacy")] * (not table.encoding.lower().startswith("utf"))
     else:
@@ -91,14 +91,38 @@ def who_counts(text: Text, study: Study) -> list[str]:
     return [sentence(text, f"settled.{name}", values) for name, values in study.notes]
 
 
+def _by_horizon(study: Study, rows: np.ndarray, side: str) -> dict[tuple[str, str], np.ndarray]:
+    """These rows, which share one value of the outcome, by their follow-up and what it makes them count as."""
+    time, horizon = study.roles["time"].values, study.choices.horizon or 0
+    if side == "ill":
+        parts = {("by_then", "ill"): time <= horizon, ("after", "well"): time > horizon}
+    elif side == "well":
+        parts = {("followed", "well"): time >= horizon, ("censored", "made_up_for"): time < horizon}
+    else:
+        parts = {("any_time", side): ~np.isnan(time)}
+    parts["no_time", "left_out"] = np.isnan(time)
+    return {names: rows & part for names, part in parts.items()}
+
+
 def outcome_rows(text: Text, study: Study) -> list[list[str]]:
-    """Each value in the file, before any horizon is applied."""
-    outcome = study.outcome
-
-    def side(value: float) -> str:
-        return text("ill" if value in study.positive else "well" if value in study.negative else "left_out")
-
-    values, counts = np.unique(outcome.present, return_counts=True)
-    rows = [[short(outcome.label(value)), side(value), str(count)] for value, count in zip(values, counts, strict=True)]
-    unknown = [[text("head.missing"), text("left_out"), str(outcome.missing)]] * bool(outcome.missing)
-    return [[short(outcome.name), text("head.counted"), text("head.rows")], *rows, *unknown]
+    """Each value in the file, and what it counts as. A horizon divides a value's rows."""
+    outcome, missing = study.outcome, np.isnan(study.outcome.values)
+    sides = {"ill": study.positive, "well": study.negative, "competing": study.competing}
+    side_of = {value: side for side, values in sides.items() for value in values}
+    groups = [
+        (short(outcome.label(value)), side_of.get(value, "left_out"), outcome.values == value)
+        for value in np.unique(outcome.present)
+    ]
+    groups += [
+        (text("head.blank"), "well", missing & (study.status == 0)),
+        (text("head.missing"), "left_out", missing & np.isnan(study.status)),
+    ]
+    lines = []
+    for label, side, rows in groups:
+        if study.choices.horizon and side != "left_out":
+            for (when, counted), part in _by_horizon(study, rows, side).items():
+                lines.append((text(f"at_horizon.{when}", value=label, horizon=study.choices.horizon), counted, part))
+        else:
+            lines.append((label, side, rows))
+    body = [[label, text(side), str(rows.sum())] for label, side, rows in lines if rows.any()]
+    return [[short(outcome.name), text("head.counted"), text("head.rows")], *body]

@@ -8,7 +8,8 @@ from typing import NamedTuple
 # Stands in a workbook's cell whose formula was never calculated.
 UNSAVED = "=?"
 # Signs that nobody would take for a value, and so go unreported.
-BLANK = frozenset(("", "?", ".", "-", "--", "–", "—", "na", "n/a", "n.a", "nan", "null", "<na>"))
+_SIGNS = (sign * times for sign in "?.-–—_/…" for times in range(1, 6))
+BLANK = frozenset(("", *_SIGNS, "na", "n/a", "n.a", "nan", "null", "<na>"))
 _NOT_KNOWN = (
     "missing|unknown|unk|not known|don't know|not done|not available|not applicable|not measured|not recorded"
     "|not tested|not reported|not assessed|not evaluated|not stated|no data|pending|lost|lost to follow-up"
@@ -51,6 +52,7 @@ _DRESSED = re.compile(
     rf"(?: ?(?P<upwards>\+|以[上下]|(?:or|and) (?:older|over|more|less|above|below)))?"
     rf"(?: ?(?P<unit>{_UNIT}))??(?: ?(?P<flag>{_FLAG}))?"
 )
+_BRACKETED = re.compile(r"\( ?([\d.,]+) ?\)")
 _PAIR = re.compile(r"(\d{1,3}(?:[.,]\d{1,2})?) ?/ ?(\d{1,3}(?:[.,]\d{1,2})?)(?: ?mm ?hg)?")
 _CODE = re.compile(r"[a-z]{1,4}[-_ ]?\d{2,}[a-z]?|\d{4,}[-_]?[a-z]|\d{3,}[-_/]\d+")
 _SAME_UNIT = dict.fromkeys(("y", "yr", "yrs", "yo", "y/o", "year", "歲", "岁"), "years") | {"d": "days", "day": "days"}
@@ -69,7 +71,11 @@ def clean(cell: str) -> str:
     """Without the differences of case, width and spacing that a reader would not notice."""
     if not cell.isascii():
         cell = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("\u200b", "")
+        cell = re.sub(r"^\s*–(?=\d)", "-", cell)
     cell = " ".join(cell.casefold().split())
+    # A leading apostrophe only tells a spreadsheet that the cell is text.
+    if cell.startswith("'") and cell.count("'") == 1:
+        cell = cell[1:]
     return cell[:-1] if cell.endswith(".") and cell[-2:-1].isalpha() else cell
 
 
@@ -100,6 +106,12 @@ def dressed(cell: str) -> Dressed | None:
     return Dressed(found["figure"], limit, _SAME_UNIT.get(unit, unit), found["flag"] or found["before"] or "")
 
 
+def bracketed(cell: str) -> Dressed | None:
+    """A negative number as accountants write it: `(0.8)`."""
+    found = _BRACKETED.fullmatch(cell)
+    return Dressed(f"-{found[1]}", False, "", "") if found and is_number(found[1]) else None
+
+
 def pair(cell: str) -> tuple[str, str] | None:
     """The two numbers of `120/80`."""
     found = _PAIR.fullmatch(cell)
@@ -113,7 +125,7 @@ def is_code(cell: str) -> bool:
 
 def is_value(cell: str) -> bool:
     """Something measured or dated, and not a name."""
-    return is_number(cell) or is_date(cell) or dressed(cell) is not None or pair(cell) is not None
+    return is_number(cell) or is_date(cell) or any(form(cell) for form in (dressed, bracketed, pair))
 
 
 def printable(words: str) -> str:

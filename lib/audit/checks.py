@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from lib.audit import fitting, people, repeats, suspects, verdict
+from lib.audit import column_checks, fitting, people, repeats, suspects, verdict
 from lib.audit.fitting import Fit, Progress
 from lib.audit.limits import Refusal
 from lib.audit.size import Size, size
@@ -19,21 +20,20 @@ MANY_CENSORED = 0.1
 # Worst first: each kind's gravity, and the lesson and tab that teach it.
 KINDS = {
     "leaks": ("serious", "leakage", "too_good"),
+    "follow_up": ("serious", "leakage", "why"),
     "repeats": ("serious", "leakage", "lab"),
-    "repeated_ids": ("serious", "leakage", "lab"),
-    "censored": ("serious", "leakage", "too_good"),
-    "strong": ("check", "leakage", "too_good"),
+    "repeated_ids": ("question", "leakage", "lab"),
+    "strong": ("question", "leakage", "too_good"),
+    "selective": ("question", "validation", "why"),
+    "censored": ("check", "leakage", "why"),
     "few_events": ("check", "overfitting", "lottery"),
     "unread": ("check", "validation", "why"),
-    "selective": ("check", "validation", "why"),
     "identifiers": ("check", "importance", "plant"),
     "placeholders": ("check", "validation", "why"),
     "missing": ("check", "validation", "why"),
     "imbalance": ("note", "thresholds", "prevalence"),
     "lookalikes": ("note", "leakage", "lab"),
 }
-# The notes on a column's reading that the user should look into, and not only know of.
-_WORRYING = ("unsaved", "strays", "other_unit", "day_numbers")
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +59,22 @@ class Audit:
     def honest_predictors(self) -> list[Column]:
         return [column for column in self.predictors if column.name not in self.leaks]
 
+    @cached_property
+    def _strengths(self) -> dict[str, float]:
+        scored, y = self.study.scored, self.study.y
+        return {c.name: max(self.alone[c.name], suspects.strength_of_gaps(c, scored, y)[0]) for c in self.predictors}
+
+    def strength(self, name: str) -> float:
+        """A predictor's AUC by itself: that of its values, or that of being filled in at all."""
+        return self._strengths[name]
+
+    @property
+    def to_mark(self) -> list[str]:
+        """The columns whose timing the user is asked about: suspected leaks, then the rest from the strongest down."""
+        roles = {column.name for column in self.study.roles.values()}
+        others = sorted((column.name for column in self.honest_predictors), key=self.strength, reverse=True)
+        return [name for name in self.leaks if name not in roles] + others
+
     def at(self, threshold: float) -> "Audit":
         """The same fits, read at another threshold."""
         study = replace(self.study, choices=replace(self.study.choices, threshold=threshold))
@@ -73,6 +89,7 @@ class Audit:
             "rows": len(source),
             "patients": self.patients,
             "events": self.study.events,
+            "risk_at_horizon": round(self.study.risk, 4) if self.study.choices.horizon else None,
             "duplicates": self.duplicates,
             "identifiers": self.identifiers,
             "suspected_leaks": self.leaks,
@@ -105,7 +122,7 @@ def _identifiers(study: Study, keys: np.ndarray) -> list[Column]:
         column
         for column in study.table.columns.values()
         if column not in (study.outcome, *study.trusted, *study.roles.values())
-        and (column is study.patient or any(people.is_identifier(people.at_rows(column, rows)) for rows in views))
+        and (column is study.patient or any(people.is_identifier(column.take(rows)) for rows in views))
     ]
 
 
@@ -114,41 +131,16 @@ def _can_predict(column: Column, scored: np.ndarray) -> bool:
     return column.kind in MODELLED and bool((values != values[0]).any())
 
 
-def _suspicions(study: Study, alone: dict[Column, tuple[float, float]]) -> dict[str, list[Detail]]:
-    found: dict[str, list[Detail]] = {"leaks": [], "strong": [], "selective": []}
-    for column, strength in alone.items():
-        if column in study.trusted:
-            continue
-        if leak := suspects.leak(column, study.scored, study.y, strength):
-            found["leaks"].append((f"leak_{leak[0]}", {"column": column.name, "auc": leak[1]}))
-            continue
-        if suspects.is_strong(strength):
-            found["strong"].append(("strong", {"column": column.name, "auc": strength[0]}))
-        if shares := suspects.selective(column, study.scored, study.y):
-            found["selective"].append(("selective", {"column": column.name, "ill": shares[0], "well": shares[1]}))
-    return found
+def _too_few(needs: Size) -> list[Detail]:
+    return [("few", {"size": needs})] if needs.patients < needs.needed else []
 
 
-def _about_values(study: Study, predictors: list[Column]) -> dict[str, list[Detail]]:
-    rows, used = len(study.table), (study.outcome, *study.offered, *study.roles.values())
-    gaps = sorted((each for each in (study.outcome, *predictors) if each.missing), key=lambda each: -each.missing)
-    followed = len(study.y) + study.censored
+def _about_outcome(study: Study) -> dict[str, list[Detail]]:
+    lost, rarer = study.censored / (len(study.y) + study.censored), min(study.risk, 1 - study.risk)
     return {
-        "censored": [("censored", {"count": study.censored, "share": study.censored / followed})]
-        * (study.censored > MANY_CENSORED * followed),
-        "unread": [
-            (note.what, {"column": column.name, "count": note.rows, "examples": list(note.examples)})
-            for column in used
-            for note in column.notes
-            if note.what in _WORRYING
-        ],
-        "placeholders": [
-            ("placeholder", {"column": column.name, "value": value, "count": count})
-            for column in predictors
-            for value, count in suspects.placeholders(column).items()
-        ],
-        "missing": [("gap", {"column": c.name, "count": c.missing, "share": c.missing / rows}) for c in gaps],
-        "imbalance": [("rare", {"share": study.minority / len(study.y)})] * (study.minority < RARE * len(study.y)),
+        "follow_up": list(column_checks.unequal_follow_up(study)),
+        "censored": [("censored", {"count": study.censored, "share": lost})] if lost > MANY_CENSORED else [],
+        "imbalance": [("rare", {"share": rarer})] if rarer < RARE else [],
     }
 
 
@@ -161,25 +153,30 @@ def inspect(study: Study) -> Audit:
     predictors = [column for column in offered if _can_predict(column, study.scored)]
     if not predictors:
         raise Refusal("no_predictors")
-    alone = {column: suspects.strength_alone(column, study.scored, study.y) for column in offered}
-    details = _suspicions(study, alone) | _about_values(study, predictors)
+    alone = column_checks.strengths(study, offered)
+    details = column_checks.suspicions(study, alone) | column_checks.about_values(study, predictors)
     leaks = [values["column"] for _, values in details["leaks"]]
 
     found = repeats.find([column for column in columns if column not in identifiers], study.patient, study.people)
-    who = found.groups if study.people is None else study.people
+    has_id = people.unique_id(identifiers) is not None
+    # Matching rows share a fold. They count as one patient only if neither an id nor the user says otherwise.
+    who = study.people
+    if who is None:
+        who = np.arange(len(keys)) if has_id or study.choices.no_patient else found.groups
     needs = size(study, [column for column in predictors if column.name not in leaks] or predictors, who)
     duplicates, originals = repeats.repeated(keys), repeats.first_of_each(keys)
-    unchosen = [people.at_rows(column, originals) for column in identifiers if study.patient is None]
-    details |= {
+    is_settled = has_id or study.patient is not None
+    unchosen = [] if is_settled else [column.take(originals) for column in identifiers]
+    details |= _about_outcome(study) | {
         "repeats": list(_repeat_details(found, duplicates)),
         "repeated_ids": [
             ("repeated_id", {"column": column.name, "count": column.distinct, "rows": len(study.table)})
             for column in unchosen
             if column.distinct < len(column.present)
         ],
-        "few_events": [("few", {"size": needs})] * (needs.patients < needs.needed),
+        "few_events": _too_few(needs),
         "identifiers": [("identifier", {"column": c.name}) for c in identifiers if c is not study.patient],
-        "lookalikes": [("lookalike", {"count": found.copies})] * found.by_chance,
+        "lookalikes": [("lookalike", {"count": found.copies})] if found.by_chance and not is_settled else [],
     }
     return Audit(
         study,
@@ -197,8 +194,9 @@ def inspect(study: Study) -> Audit:
 
 
 def _claim(fit: Fit | None, run: str) -> Iterator[Detail]:
+    """The run beside the forest that differs from it in one thing only."""
     if fit and run in fit.performance:
-        other, forest = fit.performance[run].auc, fit.performance["forest"].auc
+        other, forest = fit.performance[run].auc, (fit.honest if run == "ungrouped" else fit.performance["forest"]).auc
         if other and forest:
             yield run, {"other": other.value, "forest": forest.value}
 
@@ -206,13 +204,14 @@ def _claim(fit: Fit | None, run: str) -> Iterator[Detail]:
 def complete(early: Audit, progress: Progress = lambda share: None, threads: int = 1) -> Audit:
     """Fits the models, and adds what they show to the findings."""
     fit = fitting.fit(early.study, early.predictors, early.leaks, early.groups, progress, threads)
-    more: dict[str, list[Detail]] = {
-        "leaks": list(_claim(fit, "without_leaks")),
-        "repeats": list(_claim(fit, "ungrouped")),
-        "few_events": [] if fit else [("unfitted", {})],
-    }
-    findings = {kind: early.findings.get(kind, []) + more.get(kind, []) for kind in KINDS}
-    return replace(early, fit=fit, findings={kind: details for kind, details in findings.items() if details})
+    needs = early.size
+    if fit and fit.with_signal and (auc := fit.honest_run(fit.with_signal).auc):
+        needs = needs.given(auc.value)
+    findings = {kind: list(early.findings.get(kind, [])) for kind in KINDS}
+    findings["leaks"] += _claim(fit, "without_leaks")
+    findings["repeats"] += _claim(fit, "ungrouped")
+    findings["few_events"] = _too_few(needs) + ([] if fit else [("unfitted", {})])
+    return replace(early, fit=fit, size=needs, findings={kind: found for kind, found in findings.items() if found})
 
 
 def audit(study: Study, progress: Progress = lambda share: None) -> Audit:

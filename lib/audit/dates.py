@@ -15,6 +15,11 @@ USUAL_DAY_NUMBERS = (32_874, 51_136)
 _DAY_ZERO = datetime.date(1899, 12, 30).toordinal()
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _TAIWANS_YEAR_ZERO = 1911
+_YEARS = (1850, 2100)
+_YEAR_FIRST = re.compile(r"\d{4}-(\d\d)-(\d\d)")
+_YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.]\d{2,4}")
+# Of real dates, this many in a row fall on the first twelve days of a month about once in 2,000 files.
+_TOO_MANY_FOR_CHANCE = 8
 
 
 def _year(digits: str) -> int:
@@ -65,6 +70,39 @@ def from_numbers(values: np.ndarray) -> np.ndarray:
         digits = str(int(values[at]))
         days[at] = _day(f"{digits[:-4]}-{digits[-4:-2]}-{digits[-2:]}", "ymd")
     return days
+
+
+def are_years(days: np.ndarray) -> bool:
+    """A year that is typed into a spreadsheet's date cell shows as a day in 1905."""
+    days = days[~np.isnan(days)]
+    return len(days) > 0 and _YEARS[0] <= days.min() and days.max() <= _YEARS[1] and not (days % 1).any()
+
+
+def from_years(years: np.ndarray) -> np.ndarray:
+    return np.array([math.nan if math.isnan(year) else _day(f"{year:.0f}-1-1", "ymd") for year in years])
+
+
+def swapped_by_spreadsheet(cleaned: Sequence[str], days: np.ndarray) -> np.ndarray:
+    """The cells whose day and month a spreadsheet from another country has exchanged.
+
+    It converts every date that it can read its own way round, and leaves those after the 12th as text.
+    """
+    converted = {at: found for at, cell in enumerate(cleaned) if (found := _YEAR_FIRST.match(cell))}
+    left = [found for cell in cleaned if (found := _YEAR_LAST.match(cell))]
+    swapped = np.zeros(len(cleaned), bool)
+    if (
+        left
+        and len({found[0] for found in converted.values()}) >= _TOO_MANY_FOR_CHANCE
+        and all(int(found[2]) <= 12 for found in converted.values())
+        and all(max(map(int, found.groups())) > 12 for found in left)
+    ):
+        swapped[[at for at, found in converted.items() if found[1] != found[2]]] = True
+    return swapped & ~np.isnan(days)
+
+
+def with_day_and_month_swapped(day: float) -> float:
+    date = datetime.date.fromordinal(int(day) + _DAY_ZERO)
+    return date.replace(month=date.day, day=date.month).toordinal() - _DAY_ZERO + day % 1
 
 
 def written(day: float) -> str:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -51,16 +51,25 @@ def _levels(name: str, encoder: Any) -> list[Meaning]:
     return levels + [Meaning(name, "rare")] * (rare is not None)
 
 
+def _cohort(
+    study: Study, columns: dict[str, Column], groups: np.ndarray, rows: np.ndarray, weights: np.ndarray | None
+) -> Cohort:
+    X = np.column_stack([column.values[rows] for column in columns.values()])
+    y = study.y[study.scored.cumsum()[rows] - 1]
+    return Cohort(tuple(columns), X, y, groups[rows], weights=weights)
+
+
 @dataclass(frozen=True, eq=False)
 class Design:
     """`columns` gives the file's column for each feature of `cohort`, whose ids are the groups that share a fold.
 
-    `rows` are the cohort's positions in the study's table.
+    `rows` are the cohort's positions in the study's table, and `groups` has the group of every row there.
     """
 
     cohort: Cohort
     columns: dict[str, Column]
     rows: np.ndarray
+    groups: np.ndarray = field(default_factory=lambda: np.zeros(0, int))
 
     @classmethod
     def of(cls, study: Study, predictors: Sequence[Column], groups: np.ndarray) -> "Design":
@@ -71,12 +80,16 @@ class Design:
         sample = _sample(study, groups[study.scored], sum(map(width, ordered)))
         rows = np.flatnonzero(study.scored)[sample]
         columns = {f"x{index}": column for index, column in enumerate(ordered)}
-        X = np.column_stack([column.values[rows] for column in ordered])
-        return cls(Cohort(tuple(columns), X, study.y[sample], groups[rows]), columns, rows)
+        weights = None if study.weights is None else study.weights[sample]
+        return cls(_cohort(study, columns, groups, rows, weights), columns, rows, groups)
+
+    def at(self, study: Study, rows: np.ndarray, weights: np.ndarray | None) -> "Design":
+        """The same columns for other scored rows of the table."""
+        return replace(self, cohort=_cohort(study, self.columns, self.groups, rows, weights), rows=rows)
 
     def without(self, names: Sequence[str]) -> "Design":
         columns = {feature: column for feature, column in self.columns.items() if column.name not in names}
-        return Design(self.cohort.keep(list(columns)), columns, self.rows)
+        return replace(self, cohort=self.cohort.keep(list(columns)), columns=columns)
 
     @property
     def has_repeats(self) -> bool:
@@ -117,4 +130,7 @@ class Design:
             meanings += _levels(name, encoder)
         names = tuple(meaning.source for meaning in meanings)
         arrays = (np.hstack(side) for side in zip(*blocks, strict=True))
-        return Split(*(Cohort(names, X, side.y, side.ids) for X, side in zip(arrays, sides, strict=True))), meanings
+        encoded = (
+            Cohort(names, X, side.y, side.ids, weights=side.weights) for X, side in zip(arrays, sides, strict=True)
+        )
+        return Split(*encoded), meanings

@@ -8,7 +8,9 @@ from lib.audit.study import Choices, study
 from lib.cohorts.patients import DEFAULT_SEED
 from lib.cohorts.tables import Tables, to_csv
 
-CHOICES = {"messy": Choices("disease"), "leaky": Choices("DEATH_EVENT"), "clean": Choices("disease")}
+_OUTCOMES = {"messy": "disease", "leaky": "DEATH_EVENT", "clean": "disease"}
+# A reader cannot mark an example's columns, and but for the follow-up time they were all known at the start.
+CHOICES = {name: Choices(outcome, rest_known=True) for name, outcome in _OUTCOMES.items()}
 COPIED_ROWS = 150
 
 

@@ -8,43 +8,48 @@ from typing import Any
 
 import numpy as np
 
-from lib.audit import comparisons
-from lib.audit.comparisons import Arrival, Baseline, Journey
+from lib.audit import column_checks, comparisons, reliance
+from lib.audit.comparisons import Arrival, Baseline
 from lib.audit.design import Design
 from lib.audit.performance import Performance
+from lib.audit.reliance import RANKED as RANKED
+from lib.audit.reliance import Importance as Importance
 from lib.audit.sketch import Sketch, sketch
 from lib.audit.study import Study
 from lib.audit.table import Column
-from lib.cohorts.patients import DEFAULT_SEED, Cohort
-from lib.cohorts.splitting import FOLDS, Folds, folds
+from lib.cohorts.patients import Cohort
+from lib.cohorts.splitting import Folds, folds
 from lib.experiments import models, prognosis
-from lib.experiments.importance import shuffled_risks
 from lib.experiments.models import CrossValidation, Recipe
-from lib.late import scipy
 
 FULL_FOREST_ROWS = 1100
 ROUNDS, RATE = 100, 0.05
-RANKED = 15
-# Trees and shuffles for importance. With many rows, fewer of each rank the columns as steadily.
-_RANKING, _RANKING_MANY_ROWS = (100, 5), (25, 2)
+# The forest that goes without the chief columns has this many times fewer trees, to keep the wait short.
+_FEWER = 3
+# The share of the wait that comes before that forest.
+_FIRST_PART = 0.85
 
 Progress = Callable[[float], object]
+_Jobs = dict[Hashable, Callable[[], Any]]
 
 
 @dataclass(frozen=True)
-class Importance:
-    """`column` is None for the planted noise. `permutation` is the AUC lost."""
+class Unconfirmed:
+    """The columns that carry the score, of those that nobody has said are known in time, and the forest without them.
 
-    column: str | None
-    impurity: float
-    permutation: float
+    `without` is None if no other predictor is left.
+    """
+
+    columns: list[str]
+    without: Performance | None = None
+    trees: int = 0
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
     """`performance` has the four models, and the forest again as "ungrouped" and "without_leaks" where those apply.
 
-    Only "forest", "ungrouped" and the importances see the suspected leaks, unless there is no other predictor.
+    Only "forest" sees the suspected leaks, unless there is no other predictor.
     """
 
     rows: int
@@ -54,22 +59,35 @@ class Fit:
     sketch: Sketch | None = None
     baseline: Baseline | None = None
     arrivals: tuple[Arrival, ...] = ()
+    unconfirmed: Unconfirmed | None = None
 
     @property
     def honest(self) -> Performance:
         return self.performance.get("without_leaks") or self.performance["forest"]
+
+    def honest_run(self, model: str) -> Performance:
+        return self.honest if model == "forest" else self.performance[model]
+
+    @property
+    def with_signal(self) -> str | None:
+        """The forest if it beats chance; failing that, the first other model that does."""
+        names = ("forest", "logistic", "tree", "boosting")
+        return next((name for name in names if self.honest_run(name).beats_chance), None)
 
     def at(self, threshold: float) -> "Fit":
         arrivals = (
             replace(each, performance=each.performance and each.performance.at(threshold)) for each in self.arrivals
         )
         performance = {name: run.at(threshold) for name, run in self.performance.items()}
-        return replace(self, performance=performance, arrivals=tuple(arrivals))
+        doubt = self.unconfirmed
+        if doubt and doubt.without:
+            doubt = replace(doubt, without=doubt.without.at(threshold))
+        return replace(self, performance=performance, arrivals=tuple(arrivals), unconfirmed=doubt)
 
 
 def _boosting(train: Cohort, test: Cohort) -> np.ndarray:
     with prognosis.one_thread():
-        return prognosis.booster(ROUNDS, RATE).fit(train.X, train.y).predict_proba(test.X)[:, 1]
+        return prognosis.booster(ROUNDS, RATE).fit(train.X, train.y, train.weights).predict_proba(test.X)[:, 1]
 
 
 def _risks(recipes: dict[str, Recipe], design: Design, train: np.ndarray, test: np.ndarray) -> dict[str, np.ndarray]:
@@ -77,52 +95,31 @@ def _risks(recipes: dict[str, Recipe], design: Design, train: np.ndarray, test: 
     return {name: recipe(part.train, part.test) for name, recipe in recipes.items()}
 
 
-def _aucs(y: np.ndarray, risks: np.ndarray) -> np.ndarray:
-    """Of every row of `risks` at once."""
-    events = y.sum()
-    return (scipy.stats.rankdata(risks, axis=-1)[..., y == 1].mean(axis=-1) - (events + 1) / 2) / (len(y) - events)
+def _forest(trees: int, train: Cohort, test: Cohort) -> np.ndarray:
+    return models.fit_forest(train, trees).risk(test.X32)
 
 
-def _importance(design: Design, parts: Folds) -> tuple[Importance, ...]:
-    """Impurity and permutation importance of the noise, and of the columns that the first fold uses most."""
-    # One value a group: copies of a row must stay copies.
-    noise = np.random.default_rng(DEFAULT_SEED).random(design.cohort.ids.max() + 1)[design.cohort.ids]
-    design = replace(design, cohort=design.cohort.add("noise", noise))
-    trees, shuffles = _RANKING if len(noise) <= FULL_FOREST_ROWS else _RANKING_MANY_ROWS
-    impurities: dict[str, list[float]] = {}
-    drops: dict[str, list[float]] = {}
-    for train, test in parts:
-        part, _ = design.encoded(train, test)
-        forest, sources = models.fit_forest(part.train, min(trees, models.FEWER_TREES)), np.array(part.train.features)
-        by_part = forest.impurity_importance()
-        impurity = {name: by_part[sources == name].sum() for name in design.cohort.features}
-        ranked = list(impurities) or [*sorted(design.columns, key=lambda name: -impurity[name])[:RANKED], "noise"]
-        intact = _aucs(part.test.y, forest.risk(part.test.X32)) if np.ptp(part.test.y) else None
-        for name in ranked:
-            impurities.setdefault(name, []).append(impurity[name])
-            if intact is not None:
-                shuffled = shuffled_risks(forest, part.test, [np.flatnonzero(sources == name).tolist()], shuffles)
-                drops.setdefault(name, []).append(intact - _aucs(part.test.y, shuffled).mean())
-    found = (
-        Importance(
-            design.columns[name].name if name in design.columns else None,
-            float(np.mean(values)),
-            float(np.mean(drops.get(name, 0.0))),
-        )
-        for name, values in impurities.items()
-    )
-    return tuple(sorted(found, key=lambda each: -each.impurity))
+@dataclass(frozen=True, eq=False)
+class _Validation:
+    """Some models, cross-validated on one design. Each fold is a job."""
+
+    recipes: dict[str, Recipe]
+    design: Design
+    parts: Folds
+
+    def jobs(self) -> _Jobs:
+        return {(self, fold): partial(_risks, self.recipes, self.design, *rows) for fold, rows in enumerate(self.parts)}
+
+    def scored(self, done: dict[Hashable, Any]) -> dict[str, Performance]:
+        cohort, found = self.design.cohort, {}
+        for name in self.recipes:
+            by_fold = (done[self, fold][name] for fold in range(len(self.parts)))
+            risks = CrossValidation.gather(cohort, self.parts, by_fold).risks
+            found[name] = Performance.of(cohort.y, risks, cohort.ids, cohort.weights)
+        return found
 
 
-def _arrival(journey: Journey, design: Design, forest: Recipe) -> Arrival:
-    result = None
-    if design.is_enough(journey.train):
-        risks = _risks({"forest": forest}, design, journey.train, journey.test)["forest"]
-        result = Performance.of(design.cohort.y[journey.test], risks, design.cohort.ids[journey.test])
-    return Arrival(journey.by, journey.label, len(journey.test), result)
-
-
-def _run(jobs: dict[Hashable, Callable[[], Any]], progress: Progress, threads: int) -> dict[Hashable, Any]:
+def _run(jobs: _Jobs, progress: Progress, threads: int) -> dict[Hashable, Any]:
     """Trees grow without Python's lock, so threads help. If `progress` raises, what has not started never does."""
     pool, results = ThreadPoolExecutor(threads), {}
     try:
@@ -132,6 +129,23 @@ def _run(jobs: dict[Hashable, Callable[[], Any]], progress: Progress, threads: i
     finally:
         pool.shutdown(cancel_futures=True)
     return results
+
+
+def _unconfirmed(
+    study: Study, design: Design, parts: Folds, found: Fit, run: Callable[[_Jobs], Any]
+) -> Unconfirmed | None:
+    unmarked = [column.name for column in design.columns.values() if not study.is_known(column)]
+    if not unmarked or not found.with_signal:
+        return None
+    chief = reliance.chief_columns(found.importance, unmarked) or unmarked[:1]
+    # A score without them says more than no score.
+    if len(chief) == len(design.columns):
+        chief = chief[:-1]
+    if not chief:
+        return Unconfirmed(unmarked)
+    trees = found.trees // _FEWER
+    again = _Validation({"forest": partial(_forest, trees)}, design.without(chief), parts)
+    return Unconfirmed(chief, again.scored(run(again.jobs()))["forest"], trees)
 
 
 def fit(
@@ -147,39 +161,40 @@ def fit(
     cohort, parts = design.cohort, design.folds()
     if parts is None:
         return None
-    trees = models.TREES if len(cohort) <= FULL_FOREST_ROWS else models.FEWER_TREES
-
-    def forest(train: Cohort, test: Cohort) -> np.ndarray:
-        return models.fit_forest(train, trees).risk(test.X32)
+    many_rows = len(cohort) > FULL_FOREST_ROWS
+    trees = models.FEWER_TREES if many_rows else models.TREES
+    forest = partial(_forest, trees)
 
     suspects = sum(column.name in leaks for column in predictors)
     honest = design.without(leaks) if 0 < suspects < len(predictors) else design
-    own: dict[str, Recipe] = {"forest" if honest is design else "without_leaks": forest}
-    runs = [(own | {"tree": models.small_tree, "boosting": _boosting, "logistic": models.logistic}, honest, parts)]
+    own = "forest" if honest is design else "without_leaks"
+    recipes: dict[str, Recipe] = {
+        own: forest,
+        "tree": models.small_tree,
+        "boosting": _boosting,
+        "logistic": models.logistic,
+    }
+    validations = [_Validation(recipes, honest, parts)]
     if honest is not design:
-        runs.append(({"forest": forest}, design, parts))
+        validations.append(_Validation({"forest": forest}, design, parts))
     if design.has_repeats:
-        runs.append(({"ungrouped": forest}, design, folds(cohort)))
+        validations.append(_Validation({"ungrouped": forest}, honest, folds(cohort)))
     journeys = comparisons.journeys(study, honest)
 
-    jobs: dict[Hashable, Callable[[], Any]] = {"importance": partial(_importance, design, parts)}
-    for run, (recipes, used, divided) in enumerate(runs):
-        jobs |= {(run, fold): partial(_risks, recipes, used, *divided[fold]) for fold in range(FOLDS)}
-    jobs |= {("arrival", index): partial(_arrival, each, honest, forest) for index, each in enumerate(journeys)}
-    done = _run(jobs, progress, threads)
+    jobs: _Jobs = {"importance": partial(reliance.importance, honest, parts, many_rows)}
+    for validation in validations:
+        jobs |= validation.jobs()
+    jobs |= {index: partial(comparisons.arrive, each, study, honest, forest) for index, each in enumerate(journeys)}
+    done = _run(jobs, lambda share: progress(_FIRST_PART * share), threads)
 
-    performance = {}
-    for run, (recipes, _, divided) in enumerate(runs):
-        for name in recipes:
-            risks = CrossValidation.gather(cohort, divided, (done[run, fold][name] for fold in range(FOLDS))).risks
-            performance[name] = Performance.of(cohort.y, risks, cohort.ids)
-    rival, risks = study.roles.get("baseline"), performance[next(iter(own))].risks
-    return Fit(
-        len(cohort),
-        trees,
-        performance,
-        done["importance"],
-        sketch(honest),
-        comparisons.against_baseline(rival, honest, risks) if rival else None,
-        tuple(done["arrival", index] for index in range(len(journeys))),
-    ).at(study.choices.threshold)
+    performance = {name: run for validation in validations for name, run in validation.scored(done).items()}
+    baseline = None
+    # A code such as 999 could turn the comparison round.
+    if "baseline" in study.roles and not column_checks.codes_in(study, "baseline"):
+        baseline = comparisons.against_baseline(study.roles["baseline"], honest, performance[own].risks, study)
+    arrivals = tuple(done[index] for index in range(len(journeys)))
+    found = Fit(len(cohort), trees, performance, done["importance"], sketch(honest), baseline, arrivals)
+    if suspects < len(predictors):
+        run = partial(_run, progress=lambda share: progress(_FIRST_PART + (1 - _FIRST_PART) * share), threads=threads)
+        found = replace(found, unconfirmed=_unconfirmed(study, honest, parts, found, run))
+    return found.at(study.choices.threshold)

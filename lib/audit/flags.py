@@ -11,7 +11,7 @@ from lib.audit.study import Choices
 from lib.text import LANGUAGES
 
 T = TypeVar("T", Options, Choices)
-# The flags that answer a refusal.
+# The flags that answer a refusal, or a sentence of the verdict.
 ANSWERS = {
     "which_sheet": "--sheet",
     "which_positive": "--positive",
@@ -25,6 +25,7 @@ ANSWERS = {
     "which_rows": "--rows",
     "which_horizon": "--time, --horizon",
     "encoding": "--encoding",
+    "bad_missing_in": "--missing-in",
     "no_header": "--header",
     "which_visit": "--first-visit",
     "no_visit": "--first-visit",
@@ -33,6 +34,20 @@ ANSWERS = {
     "rows_need_patient": "--patient",
     "bad_threshold": "--threshold",
     "bad_r_squared": "--r-squared",
+    "which_times": "--rows",
+    "which_ids": "--ids",
+    "ids_need_site": "--site",
+    "strangers": "--patient, --no-patient, --ids",
+    "which_blank_outcome": "--blank-means-no",
+    "outcome_not_known": "--missing-in",
+    "nobody_followed": "--horizon",
+    "condition.without": "--drop, --keep, --rest-known",
+    "condition.alone": "--drop, --keep, --rest-known",
+    "next.leaks": "--drop, --keep",
+    "next.follow_up": "--time, --horizon",
+    "next.repeated_ids": "--patient",
+    "next.codes": "--missing-in, --keep",
+    "next.threshold": "--threshold",
 }
 
 
@@ -63,6 +78,7 @@ def _add_reading(group: Any) -> None:
     add("--keep-line", **_several("LINE", type=int, help="is a patient, though it was set aside"))
     add("--extra-column", choices=("first", "last"), help="the one that the header leaves out")
     add("--missing", **_several("WORD", help="means that a value is not known"))
+    add("--missing-in", **_several("COLUMN=WORD", help="the same, in one column only"))
     add("--not-missing", **_several("WORD", help="is a real value, though it was taken for not known"))
     for kind in ("number", "category", "date", "text"):
         add(f"--as-{kind}", **_several("COLUMN"))
@@ -73,14 +89,18 @@ def _add_patients(group: Any) -> None:
     add("--outcome", metavar="COLUMN", help="required, except with --preview")
     add("--positive", **values, help="means disease; may be repeated")
     add("--negative", **values, help="means no disease; rows with any other value are left out")
+    add("--competing", **values, help="rules the outcome out, as a transplant does; may be repeated")
+    add("--blank-means-no", action="store_true", help="an empty outcome cell means no disease")
     either = group.add_mutually_exclusive_group()
     either.add_argument("--patient", metavar="COLUMN", help="rows with one id stay in one fold; default: looked for")
     either.add_argument("--no-patient", action="store_true", help="every row is another patient")
+    add("--ids", choices=("separate", "shared"), help="whether each site numbers its patients separately")
     add("--blank-ids", choices=("above", "separate"), help="whose a row with no id is")
     add("--rows", choices=("first", "all"), help="predict from each patient's first visit, or from every row")
     add("--first-visit", metavar="VALUE", help="its name in the column of visits")
     add("--drop", **_several("COLUMN", help="not known at prediction"))
     add("--keep", **_several("COLUMN", help="known at prediction: neither a leak nor an identifier"))
+    add("--rest-known", action="store_true", help="every column that is not dropped is known at prediction")
 
 
 def _add_questions(group: Any) -> None:

@@ -1,12 +1,14 @@
 """One column's cells as numbers, categories, dates or text, with a record of each cell not taken at face value."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from lib.audit import cells, dates, names
 
@@ -19,6 +21,8 @@ _EXAMPLES = 3
 MODELLED = ("number", "yes_no", "category")
 # Flags that are units where the column has one of these.
 _ALSO_UNITS = {"h": {"min", "mins", "days"}, "l": {"ml"}}
+# Units that can share a column. Any other letters after a number are part of a name, as in ward 5A or stage 2b.
+_ONE_LETTER_UNITS = ("dwmy", "hms", "cf", "g", "k", "l", "u", "x")
 
 
 class Note(NamedTuple):
@@ -37,6 +41,8 @@ class Column:
     `spellings` gives the file's own word for a value, and `strays` the cells that did not fit the column.
     `as_written` tells apart the cells that `values` does not, for use as an identifier.
     `part_of` names the column that held two numbers, and `doubt` is a date that can be read in two ways.
+    `by_rank` has the file's word for every rank, where `spellings` keeps only the first few hundred.
+    `blank` marks the empty cells, as against those that say "unknown". `only_years` is for dates with no month.
     """
 
     name: str
@@ -50,6 +56,9 @@ class Column:
     as_written: np.ndarray | None = None
     part_of: str = ""
     doubt: str = ""
+    by_rank: pa.Array | None = None
+    blank: np.ndarray | None = None
+    only_years: bool = False
 
     @property
     def present(self) -> np.ndarray:
@@ -68,7 +77,15 @@ class Column:
         return self.values if self.as_written is None else self.as_written
 
     def label(self, value: float) -> str:
-        return dates.written(value) if self.kind == "date" else self.spellings.get(value, f"{value:.10g}")
+        if self.kind == "date":
+            return dates.written(value)[:4] if self.only_years else dates.written(value)
+        if self.by_rank is not None:
+            return self.by_rank[int(value)].as_py()
+        return self.spellings.get(value, f"{value:.10g}")
+
+    def take(self, rows: np.ndarray) -> "Column":
+        written, blank = (None if each is None else each[rows] for each in (self.as_written, self.blank))
+        return replace(self, values=self.values[rows], as_written=written, blank=blank)
 
 
 def _numbers(figures: Iterable[str], decimal: str) -> np.ndarray:
@@ -86,11 +103,14 @@ class Texts:
         signs = {"-", "–"} if {"+", "++"} & set(self.cleaned) else set()
         coded = np.isin(self.point, _numbers(missing, "point"))
         self.given = np.array([cell not in missing or cell in signs for cell in self.cleaned]) & ~coded
-        self.dressed = {
-            at: found
-            for at in np.flatnonzero(self.given & np.isnan(self.point)).tolist()
-            if not cells.is_number(self.cleaned[at]) and (found := cells.dressed(self.cleaned[at]))
-        }
+        odd = {at: self.cleaned[at] for at in np.flatnonzero(self.given & np.isnan(self.point)).tolist()}
+        odd = {at: cell for at, cell in odd.items() if not cells.is_number(cell)}
+        self.dressed = {at: found for at, cell in odd.items() if (found := cells.dressed(cell))}
+        self.bracketed = {at: found for at, cell in odd.items() if (found := cells.bracketed(cell))}
+        # In a column that has minus signs, brackets mean something else.
+        if self.bracketed and any(re.match(r"-[\d.,]*\d", cell) for cell in self.cleaned):
+            self.bracketed = {}
+        self.dressed |= self.bracketed
         figures = [self.dressed[at].figure if at in self.dressed else cell for at, cell in enumerate(self.cleaned)]
         self.point[list(self.dressed)] = _numbers((figures[at] for at in self.dressed), "point")
         marked = [at for at, figure in enumerate(figures) if "." in figure or "," in figure]
@@ -121,11 +141,19 @@ class Texts:
         coded = [cell for cell in odd if cells.is_code(cell) and cell[-1] not in "hl"]
         return 2 * len(coded) > len(odd) and not (self.point[self.plain] % 1).any()
 
+    def _is_lettered(self) -> bool:
+        """Names such as 5A and 10B. A stray letter or two in a long list of numbers is only a slip."""
+        with_unit = (at for at, found in self.dressed.items() if found.unit)
+        letters = {at: found[1] for at in with_unit if (found := re.fullmatch(r"\d+ ?([a-z])", self.cleaned[at]))}
+        if any(set(letters.values()) <= set(units) for units in _ONE_LETTER_UNITS):
+            return False
+        return self.numeric.sum() <= _A_HANDFUL or not self.nearly_all(~self.where(letters))
+
     @cached_property
     def is_numbers(self) -> bool:
         units = {found.unit for found in self.dressed.values()} - {""}
-        stages = self.numeric.sum() <= _A_HANDFUL and bool(units & {"a", "b", "c"})
-        return self._mostly(self.numeric, self.plain) and len(units) <= _A_HANDFUL and not (self.is_codes or stages)
+        is_names = self.is_codes or self._is_lettered()
+        return self._mostly(self.numeric, self.plain) and len(units) <= _A_HANDFUL and not is_names
 
     @cached_property
     def is_dates(self) -> bool:
@@ -205,6 +233,7 @@ def _undress(texts: Texts, values: np.ndarray) -> list[Note]:
             "units", texts.where(at for at, found in texts.dressed.items() if found.unit or found.flag) & ~other
         ),
         *texts.note("other_unit", other),
+        *texts.note("bracketed", texts.where(texts.bracketed)),
     ]
 
 
@@ -230,18 +259,35 @@ def _kind(name: str, texts: Texts, decimal: str) -> str:
     return "text" if prose else "category"
 
 
-def _days(texts: Texts, decimal: str, order: str | None) -> tuple[np.ndarray, str, Sequence[Note]]:
+class _Days(NamedTuple):
+    values: np.ndarray
+    doubt: str
+    notes: Sequence[Note]
+    only_years: bool
+
+
+def _days(texts: Texts, decimal: str, order: str | None) -> _Days:
     written, doubt = dates.from_words(texts.cleaned, order)
+    swapped = dates.swapped_by_spreadsheet(texts.cleaned, written)
+    written[swapped] = [dates.with_day_and_month_swapped(day) for day in written[swapped]]
     numbered = texts.plain & np.isnan(written)
     values = np.where(numbered, dates.from_numbers(texts.numbers(decimal)), np.where(texts.given, written, np.nan))
-    return values, "" if doubt is None else texts.raw[doubt], texts.note("day_numbers", numbered & ~np.isnan(values))
+    if dates.are_years(values):
+        return _Days(dates.from_years(values), "", (), True)
+    notes = [*texts.note("day_numbers", numbered & ~np.isnan(values)), *texts.note("swapped", swapped)]
+    return _Days(values, "" if doubt is None else texts.raw[doubt], notes, False)
+
+
+def _first_spellings(texts: Texts, values: np.ndarray) -> pa.Array:
+    given = np.flatnonzero(~np.isnan(values))
+    return pa.array([texts.raw[at] for at in given[np.unique(values[given], return_index=True)[1]]], pa.string())
 
 
 def column(name: str, texts: Texts, decimal: str, kind: str | None = None, order: str | None = None) -> Column:
     """`kind` is the user's choice, if any, and `order` that of day, month and year."""
     kind = kind if kind and texts.given.any() else _kind(name, texts, decimal)
     notes: Sequence[Note] = ()
-    doubt, as_written = "", None
+    doubt, as_written, only_years = "", None, False
     if kind == "yes_no":
         values = np.where(texts.given, [cells.YES_NO.get(cell, np.nan) for cell in texts.cleaned], np.nan)
     elif kind == "number":
@@ -250,7 +296,7 @@ def column(name: str, texts: Texts, decimal: str, kind: str | None = None, order
             as_written = np.where(odd, -0.5 - texts.ranks(odd), values)[texts.codes]
         notes = _undress(texts, values)
     elif kind == "date":
-        values, doubt, notes = _days(texts, decimal, order)
+        values, doubt, notes, only_years = _days(texts, decimal, order)
     else:
         values = texts.ranks(texts.given)
     unsaved = np.array([cell == cells.UNSAVED for cell in texts.cleaned])
@@ -258,6 +304,8 @@ def column(name: str, texts: Texts, decimal: str, kind: str | None = None, order
     strays = texts.note("strays", texts.given & np.isnan(values) & ~(texts.numeric & (kind == "number")))
     # Backwards, so that the first spelling of a value is the one kept.
     shown = np.flatnonzero(~np.isnan(values) & (kind != "number"))[: 5 * MAX_CATEGORIES][::-1]
+    is_ranked = kind in ("category", "text")
+    empty = np.array([not cell for cell in texts.cleaned])
     return Column(
         name,
         kind if np.isfinite(values).any() else "empty",
@@ -269,4 +317,7 @@ def column(name: str, texts: Texts, decimal: str, kind: str | None = None, order
         (*texts.note("unsaved", unsaved), *strays, *notes, *texts.note("not_known", worded)),
         as_written,
         doubt=doubt,
+        by_rank=_first_spellings(texts, values) if is_ranked else None,
+        blank=empty[texts.codes] if empty.any() else None,
+        only_years=only_years,
     )

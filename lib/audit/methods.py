@@ -11,6 +11,7 @@ from lib.audit.checks import Audit
 from lib.audit.sources import Options
 from lib.audit.study import Choices
 from lib.cohorts.patients import DEFAULT_SEED
+from lib.experiments import models
 from lib.late import sklearn
 from lib.text import Text
 
@@ -76,9 +77,10 @@ def script(audit: Audit, name: str) -> str:
 def paragraph(text: Text, audit: Audit) -> str:
     study, fit, choices = audit.study, audit.fit, audit.study.choices
     used = audit.honest_predictors or audit.predictors
+    well = [*choices.negative, *choices.competing, *([text("head.blank")] if choices.blank_means_no else [])]
     parts: list[tuple[str, dict[str, object]]] = [
         ("data", {"rows": len(study.as_read), "patients": audit.patients}),
-        ("outcome", {"column": choices.outcome, "ill": list(choices.positive), "well": list(choices.negative)}),
+        ("outcome", {"column": choices.outcome, "ill": list(choices.positive), "well": well}),
     ]
     lines = [sentence(text, f"methods.{name}", values) for name, values in parts]
     lines += [sentence(text, f"settled.{name}", values) for name, values in study.notes if name != "several_well"]
@@ -93,7 +95,7 @@ def paragraph(text: Text, audit: Audit) -> str:
         "limits": [column.name for column in used if any(note.what == "limits" for note in column.notes)],
     }
     lines += [text(f"methods.{name}", columns=text.join(columns)) for name, columns in named.items() if columns]
-    parts = []
+    parts = [("rest_known", {})] if choices.rest_known else []
     if fit:
         parts += [
             ("all" if fit.rows == len(study.y) else "sample", {"rows": fit.rows, "total": len(study.y)}),
@@ -102,7 +104,14 @@ def paragraph(text: Text, audit: Audit) -> str:
             ("models", {"trees": fit.trees, "rounds": fitting.ROUNDS, "rate": fitting.RATE}),
             ("measures", {"threshold": 100 * choices.threshold}),
         ]
-        parts += [("baseline", {"column": fit.baseline.column})] if fit.baseline else []
+        if study.censored:
+            parts.append(("weighted", {"leaf": models.WEIGHTED_LEAF}))
+        if fit.unconfirmed and fit.unconfirmed.without:
+            parts.append(("unconfirmed", {"columns": fit.unconfirmed.columns, "trees": fit.unconfirmed.trees}))
+        if fit.baseline:
+            parts.append(("matched" if fit.baseline.matched else "baseline", {"column": fit.baseline.column}))
         parts += [(by, {"column": study.roles[by].name}) for by in dict.fromkeys(each.by for each in fit.arrivals)]
+        if fit.arrivals:
+            parts.append(("travel", {}))
     parts += [("size", {"size": audit.size}), ("software", {"version": sklearn.__version__, "seed": DEFAULT_SEED})]
     return text.sentences(lines + [sentence(text, f"methods.{name}", values) for name, values in parts])

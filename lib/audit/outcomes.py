@@ -21,7 +21,12 @@ def outcome_values(column: Column) -> dict[str, float]:
     if unsaved := [note.rows for note in column.notes if note.what == "unsaved"]:
         raise Refusal("unsaved", column=column.name, count=unsaved[0])
     if column.distinct < 2:
-        raise Refusal("one_class", column=column.name)
+        unknown = [word for note in column.notes if note.what == "not_known" for word in note.examples]
+        if wiped := [word for word in unknown if cells.is_number(word) or cells.clean(word) in cells.YES_NO]:
+            raise Refusal("outcome_not_known", column=column.name, value=wiped[0])
+        # One value and blanks may be a yes and a no.
+        if column.distinct == 0 or column.blank is None:
+            raise Refusal("one_class", column=column.name)
     if column.distinct > MAX_OUTCOME_VALUES:
         raise Refusal("many_outcomes", column=column.name, count=column.distinct)
     return {column.label(value): value for value in np.unique(column.present).tolist()}
@@ -30,7 +35,7 @@ def outcome_values(column: Column) -> dict[str, float]:
 def obvious_positive(column: Column) -> tuple[str, ...]:
     """Only 0/1 and yes/no speak for themselves. With 1/2, either could be the disease."""
     values = outcome_values(column)
-    return (column.label(1.0),) if column.kind in ("number", "yes_no") and set(values.values()) == {0, 1} else ()
+    return (column.label(1.0),) if column.kind in ("number", "yes_no") and set(values.values()) in ({0, 1}, {1}) else ()
 
 
 def _value(column: Column, word: str) -> float:
@@ -44,7 +49,7 @@ def _value(column: Column, word: str) -> float:
     return value
 
 
-def _values(column: Column, words: Sequence[str]) -> set[float]:
+def values_of(column: Column, words: Sequence[str]) -> set[float]:
     return {_value(column, word) for word in words}
 
 
@@ -55,21 +60,27 @@ def _is_in_doubt(column: Column, rest: dict[str, float]) -> bool:
     return any(word in cells.NO or _UNSURE.search(word) for word in map(cells.clean, rest))
 
 
-def sides(column: Column, positive: Sequence[str], negative: Sequence[str]) -> tuple[tuple[float, ...], ...]:
-    """The values for disease, and those for none. Any other leaves its row out."""
+def sides(
+    column: Column,
+    positive: Sequence[str],
+    negative: Sequence[str],
+    competing: Sequence[str] = (),
+    blank_means_no: bool = False,
+) -> tuple[tuple[float, ...], ...]:
+    """The values for disease, and those for none. Any other that is not `competing` leaves its row out."""
     values, words = outcome_values(column), positive or obvious_positive(column)
     if not words:
         raise Refusal("which_positive", column=column.name, values=list(values))
-    ill = _values(column, words)
-    rest = {word: value for word, value in values.items() if value not in ill}
+    ill, rival = values_of(column, words), values_of(column, competing)
+    rest = {word: value for word, value in values.items() if value not in ill | rival}
     if not negative and len(rest) > 1 and _is_in_doubt(column, rest):
         raise Refusal("which_negative", column=column.name, values=list(rest))
-    well = _values(column, negative) if negative else set(rest.values())
-    if both := ill & well:
+    well = values_of(column, negative) if negative else set(rest.values())
+    if both := ill & (well | rival):
         raise Refusal("both_sides", value=column.label(min(both)))
-    if not well:
-        raise Refusal("one_class", column=column.name)
-    return tuple(sorted(ill)), tuple(sorted(well))
+    if not (well or rival or (blank_means_no and column.blank is not None)):
+        raise Refusal("one_class" if column.blank is None else "which_blank_outcome", column=column.name)
+    return tuple(sorted(ill)), tuple(sorted(well - rival))
 
 
 def at_horizon(event: np.ndarray, time: np.ndarray, horizon: float) -> tuple[np.ndarray, np.ndarray]:

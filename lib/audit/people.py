@@ -1,7 +1,7 @@
 """Which column numbers the patients, and so which rows are one person's."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ import pandas as pd
 from lib.audit import names
 from lib.audit.limits import Refusal
 from lib.audit.repeats import first_of_each, numbered, row_keys
-from lib.audit.table import MODELLED, Column
+from lib.audit.table import Column
 from lib.measures.scores import FEWEST
 
 _PLAIN_NAMES = ("id", "record id", "recordid", "study id", "studyid", "case id", "編號", "编号", "住院號", "住院号")
@@ -17,6 +17,8 @@ _MOST_ROWS_EACH = 60
 _PAIRS = 1000
 # With more ids blank than this, they may be written once for each patient.
 _MANY_BLANK = 0.1
+# With fewer repeats, one patient's rows cannot be shown to agree on anything.
+_ENOUGH_REPEATS = 3 * FEWEST
 
 
 def is_identifier(column: Column) -> bool:
@@ -34,12 +36,25 @@ def is_identifier(column: Column) -> bool:
     values = column.present
     counted_off = np.ptp(values) < 1.2 * len(values) or bool((np.diff(values) >= 0).all())
     long_codes = values.min() >= 10**6 and values.max() < 10 * values.min()
-    return (len(values) >= 30 and (counted_off or long_codes)) or may
+    return bool(len(values) >= 30 and (counted_off or long_codes)) or may
+
+
+def unique_id(columns: Sequence[Column]) -> Column | None:
+    """An identifier that never repeats. No guess may then make two rows one patient."""
+    for column in columns:
+        is_filled = column.distinct >= (1 - _MANY_BLANK) * len(column.values)
+        if (
+            is_filled
+            and not names.has(names.NAMES_A_ROW, column.name)
+            and not _repeats(column)
+            and is_identifier(column)
+        ):
+            return column
+    return None
 
 
 def at_rows(column: Column, rows: np.ndarray) -> Column:
-    written = None if column.as_written is None else column.as_written[rows]
-    return replace(column, values=column.values[rows], as_written=written)
+    return column.take(rows)
 
 
 def _filled_down(ids: np.ndarray) -> np.ndarray:
@@ -62,8 +77,9 @@ def _fixed_within(ids: np.ndarray, others: Sequence[np.ndarray]) -> list[bool]:
     def is_fixed(values: np.ndarray) -> bool:
         inside, between = steps(values, within), steps(values, across)
         # A column that only rises or only falls with the id was worked out from it, as a year of birth is.
-        chance = 2 * min((between > 0).sum(), (between < 0).sum()) / max(1, len(between))
-        return chance * len(inside) >= FEWEST and np.mean(inside != 0) <= 0.1 * chance
+        turns = min((between > 0).sum(), (between < 0).sum())
+        chance = 2 * turns / max(1, len(between))
+        return turns > 1 and chance * len(inside) >= FEWEST and np.mean(inside != 0) <= 0.1 * chance
 
     return [is_fixed(values) for values in others]
 
@@ -107,42 +123,87 @@ def _by_name(offered: Sequence[Column]) -> list[Column]:
     return people or [column for column in named if names.words(column.name) in _PLAIN_NAMES]
 
 
-def _are_strangers(column: Column, columns: Sequence[Column]) -> bool:
-    """Many full rows share a number and nothing else, as when each site counts its patients from 1."""
-    others = [each for each in columns if each is not column and each.kind in MODELLED and each.distinct > 1]
-    full = all(each.missing < 0.3 * len(each.values) for each in others)
-    many = len(column.present) - column.distinct >= 3 * FEWEST
-    rows = np.random.default_rng(0).permutation(column.distinct)
+def is_named(patient: Column) -> bool:
+    """The header says that this column numbers the patients."""
+    return bool(_by_name([patient]))
+
+
+def _findings_shared(patient: Column, columns: Sequence[Column], rows: np.ndarray) -> int:
+    """On how many columns these rows agree when they share a number, as one patient's do on age and sex."""
+    chance = np.random.default_rng(0)
+    rows = chance.permutation(rows[~np.isnan(patient.identity[rows])])
     # In a random order, so that a file sorted by outcome still shows that a patient keeps theirs.
-    ids = np.where(
-        np.isnan(column.values), np.nan, rows[np.searchsorted(np.unique(column.present), column.values) % len(rows)]
-    )
-    return full and many and not any(_fixed_within(ids, [each.values for each in others]))
+    ids = chance.permutation(len(rows))[row_keys([patient.identity[rows]])]
+    return sum(_fixed_within(ids, [each.values[rows] for each in columns if each is not patient]))
 
 
-def _by_behaviour(
-    possible: Sequence[Column], outcome: Column, columns: Sequence[Column], may_ask: bool
-) -> Column | None:
+def are_strangers(patient: Column, outcome: Column, visit: Column | None, columns: Sequence[Column]) -> bool:
+    """Many rows with an outcome share a number, and neither a column of visits nor any finding bears it out."""
+    rows = np.flatnonzero(~np.isnan(outcome.values) & ~np.isnan(patient.identity))
+    keys = row_keys([patient.identity[rows], *([visit.values[rows]] if visit else [])])
+    return len(rows) - len(np.unique(keys)) >= _ENOUGH_REPEATS and not _findings_shared(patient, columns, rows)
+
+
+def restarts_at(patient: Column, site: Column, columns: Sequence[Column]) -> bool:
+    """Nearly all of some site's numbers are in use elsewhere too, for rows that look like other people."""
+    rows = first_of_each(row_keys([patient.identity, site.values]))
+    rows = rows[~np.isnan(patient.identity[rows] + site.values[rows])]
+    elsewhere = pd.Series(patient.identity[rows]).duplicated(keep=False).groupby(site.values[rows])
+    overlaps = ((elsewhere.mean() >= 0.8) & (elsewhere.sum() >= FEWEST / 2)).any()
+    # One column can follow from the number itself, as a trial's arm may.
+    return bool(overlaps) and _findings_shared(patient, columns, rows) < 2
+
+
+def _has_few_rows_each(column: Column) -> bool:
+    """A test that is 0 in half the rows is not half the rows from one patient."""
+    commonest = np.unique(column.identity[~np.isnan(column.identity)], return_counts=True)[1].max()
+    return 1 < commonest <= len(column.values) / FEWEST and column.distinct * _MOST_ROWS_EACH >= len(column.values)
+
+
+def _fixes_findings_within_a_site(ids: np.ndarray, sites: Sequence[np.ndarray], others: Sequence[np.ndarray]) -> bool:
+    """Numbers that start again at each site fix nothing until they are read with the site."""
+    for site in sites:
+        # What follows from the number alone is no evidence.
+        varying = [each for each in others if each is not site and row_keys([ids, each]).max() > row_keys([ids]).max()]
+        if sum(_fixed_within(row_keys([site, ids]), varying)) > 1:
+            return True
+    return False
+
+
+def _by_behaviour(possible: Sequence[Column], outcome: Column, columns: Sequence[Column]) -> Column | None:
     """Whatever it is called, a patient's number comes with the same outcome, age and sex each time."""
+    if not possible:
+        return None
     # Copied rows agree on everything, and would make any column look like one.
     rows = first_of_each(row_keys(column.values for column in columns if not is_identifier(column)))
     known = {column: column.values[rows] for column in columns if column.kind not in ("text", "empty")}
+    sites = [known[column] for column in known if names.has(names.NAMES_A_GROUP, column.name)]
     sure, likely = [], []
     for column in possible:
         ids = column.identity[rows]
         if not 2 * FEWEST <= column.distinct <= np.isfinite(ids).sum() - FEWEST:
             continue
         others = [each for each in known if each is not column and each.distinct != column.distinct]
-        fixed = [
-            each for each, flag in zip(others, _fixed_within(ids, [known[o] for o in others]), strict=True) if flag
-        ]
-        if outcome in fixed or _has_one_outcome_each(column.identity, outcome.values):
+        fixed = list(compress(others, _fixed_within(ids, [known[each] for each in others])))
+        looks_like_one = is_identifier(column.take(first_of_each(row_keys([column.identity]))))
+        is_a_run = np.ptp(column.present) < column.distinct
+        if _has_one_outcome_each(column.identity, outcome.values):
             sure.append(column)
-        elif may_ask and fixed and not names.has(names.NAMES_A_GROUP, column.name):
-            once = at_rows(column, first_of_each(row_keys([column.identity])))
-            likely += [column] * (is_identifier(once) or len(fixed) > 1)
-    if likely and not sure:
-        raise Refusal("which_patient", columns=[column.name for column in likely])
+        elif len(fixed) > 1 or (fixed and looks_like_one):
+            # A ward or a school also fixes several columns, but has many more rows.
+            if outcome in fixed and len(ids) <= FEWEST * column.distinct:
+                sure.append(column)
+            elif not names.has(names.NAMES_A_GROUP, column.name):
+                likely.append(column)
+        elif (looks_like_one or is_a_run) and _fixes_findings_within_a_site(
+            ids, sites, [known[each] for each in others]
+        ):
+            likely.append(column)
+    has_id = unique_id(columns) is not None
+    # Where an id says that the rows are different people, only strong signs are worth a question.
+    doubtful = sure if has_id else likely
+    if doubtful and (has_id or not sure):
+        raise Refusal("which_patient", columns=[column.name for column in doubtful])
     # A baseline measurement also stays with its patient, but two patients can share one.
     return max(sure, key=lambda each: (each.distinct, names.has(names.MAY_NAME_A_RECORD, each.name)), default=None)
 
@@ -151,29 +212,22 @@ def find(offered: Sequence[Column], outcome: Column, columns: Sequence[Column]) 
     """The column that shows some patient to have several rows, if any does."""
     varied = [column for column in offered if column.distinct >= FEWEST]
     named = _by_name([column for column in varied if column.kind != "date"])
-    repeating = [column for column in named if _repeats(column) or _continues(column, outcome, columns)]
-    if repeating := [column for column in repeating if not _are_strangers(column, columns)]:
-        return _one_of(
-            [
-                *repeating,
-                *(column for column in named if not (_repeats(column) or column.missing or column in repeating)),
-            ]
-        )
+    if repeating := [column for column in named if _repeats(column) or _continues(column, outcome, columns)]:
+        return _one_of([*repeating, *(column for column in named if not (column.missing or column in repeating))])
     # Five-digit numbers can pass for a spreadsheet's dates.
     whole = [
         column
         for column in varied
         if not (column.present % 1).any() and (column.kind != "date" or not names.has(names.NAMES_A_DATE, column.name))
     ]
+    possible = []
     for column in whole:
-        if (
-            column.missing > _MANY_BLANK * len(column.values)
-            and is_identifier(column)
-            and _continues(column, outcome, columns)
-        ):
-            return column
-    few_rows_each = [column for column in whole if column.distinct * _MOST_ROWS_EACH >= len(column.values)]
-    return _by_behaviour(few_rows_each, outcome, columns, may_ask=not named)
+        if column.missing > _MANY_BLANK * len(column.values):
+            if is_identifier(column) and _continues(column, outcome, columns) and not unique_id(columns):
+                return column
+        elif _has_few_rows_each(column):
+            possible.append(column)
+    return _by_behaviour(possible, outcome, columns)
 
 
 def blank_ids(patient: Column, outcome: Column, columns: Sequence[Column]) -> str:
@@ -185,5 +239,8 @@ def blank_ids(patient: Column, outcome: Column, columns: Sequence[Column]) -> st
     return "separate"
 
 
-def of_rows(patient: Column, blanks: str | None) -> np.ndarray:
-    return numbered(_filled_down(patient.identity) if blanks == "above" else patient.identity)
+def of_rows(patient: Column, blanks: str | None, site: Column | None = None) -> np.ndarray:
+    """Give the `site` if each one numbers its own patients."""
+    parts = [patient.identity, *([site.values] if site else [])]
+    people = [_filled_down(part) if blanks == "above" else part for part in parts]
+    return row_keys([numbered(people[0]), *people[1:]])

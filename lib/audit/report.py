@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lib.audit import account, comparisons, verdict
+from lib.audit import account, column_checks, comparisons, travel
 from lib.audit.account import LISTED, column_rows, how_read, refusal, sentence, short
 from lib.audit.checks import KINDS, Audit
 from lib.audit.comparisons import Arrival
@@ -28,7 +28,10 @@ def outcome_rows(text: Text, audit: Audit) -> list[list[str]]:
 def head_count(text: Text, audit: Audit) -> list[str]:
     """Patients and events, and what was settled on the way to them."""
     counted = text("counted", patients=audit.patients, size=audit.size)
-    return [counted, *account.who_counts(text, audit.study)]
+    lines = [counted, *account.who_counts(text, audit.study)]
+    if audit.study.patient is None and (copies := len(audit.study.table) - audit.patients):
+        lines.append(text("counted_once", count=copies))
+    return lines
 
 
 def contrast_rows(text: Text, audit: Audit) -> list[list[str]]:
@@ -37,14 +40,20 @@ def contrast_rows(text: Text, audit: Audit) -> list[list[str]]:
 
     def row(column: Column) -> list[str]:
         values = column.values[study.scored]
-        groups = [values[(study.y == outcome) & ~np.isnan(values)] for outcome in (1, 0)]
+        weights = np.ones(len(values)) if study.weights is None else study.weights
+
+        def means(amounts: np.ndarray, style: str) -> list[str]:
+            groups = [(study.y == outcome) & ~np.isnan(values) for outcome in (1, 0)]
+            return [
+                format(np.average(amounts[rows], weights=weights[rows]), style) if rows.any() else "–"
+                for rows in groups
+            ]
+
         if column.kind == "number" and column.distinct > 2:
-            label = text("mean_of", column=short(column.name))
-            return [label, *(f"{group.mean():,.1f}" if len(group) else "–" for group in groups)]
+            return [text("mean_of", column=short(column.name)), *means(values, ",.1f")]
         levels, counts = np.unique(column.present, return_counts=True)
         level = levels[counts.argmax() if column.kind == "category" else -1]
-        label = f"{short(column.name)} = {short(column.label(level))}"
-        return [label, *(f"{(group == level).mean():.0%}" if len(group) else "–" for group in groups)]
+        return [f"{short(column.name)} = {short(column.label(level))}", *means(values == level, ".0%")]
 
     telling = sorted(
         audit.predictors, key=lambda c: (c.name.casefold() not in ("age", "年齡", "年龄"), -audit.alone[c.name])
@@ -59,6 +68,7 @@ class Finding:
     advice: str
     lesson: str
     tab: str
+    kind: str = ""
 
 
 def findings(text: Text, audit: Audit) -> list[Finding]:
@@ -69,7 +79,7 @@ def findings(text: Text, audit: Audit) -> list[Finding]:
         if kind != "leaks" and len(details) > LISTED:
             details[LISTED:] = [text("more", count=len(details) - LISTED)]
         title = text(f"gravity.{gravity}", title=text(f"found.{kind}"))
-        return Finding(title, details, text(f"advice.{kind}"), lesson, tab)
+        return Finding(title, details, text(f"advice.{kind}"), lesson, tab, kind)
 
     return [finding(kind) for kind in audit.findings]
 
@@ -78,13 +88,14 @@ def about_fit(text: Text, audit: Audit) -> str:
     if audit.fit is None:
         return text("detail.unfitted")
     kind = "all" if audit.fit.rows == len(audit.study.y) else "sample"
-    return text(
+    fitted = text(
         f"fitted.{kind}",
         rows=audit.fit.rows,
         total=len(audit.study.y),
         predictors=len(audit.honest_predictors or audit.predictors),
         trees=audit.fit.trees,
     )
+    return text.sentences([fitted, text("weighted_counts")]) if audit.study.censored else fitted
 
 
 def model_name(text: Text, fit: Fit, name: str) -> str:
@@ -94,6 +105,7 @@ def model_name(text: Text, fit: Fit, name: str) -> str:
 
 def about_size(text: Text, audit: Audit) -> list[str]:
     size, assumed = audit.size, "given" if audit.study.choices.r_squared else "usual"
+    assumed = "refuted" if size.refuted else assumed
     shrinkage, optimism, overall = size.criteria
     return [
         text("size.needed", size=size, shrinkage=shrinkage, optimism=optimism, overall=overall),
@@ -115,11 +127,21 @@ def about_threshold(text: Text, fit: Fit, threshold: float) -> str:
 
 def about_baseline(text: Text, audit: Audit) -> list[str]:
     found = audit.fit and audit.fit.baseline
+    if column_checks.codes_in(audit.study, "baseline"):
+        return [text("baseline.codes", column=short(audit.study.roles["baseline"].name))]
     if not found:
         return [text("baseline.too_few" if "baseline" in audit.study.roles else "baseline.absent")]
     values = {"column": short(found.column), "found": found}
-    turned = [text("baseline.turned", **values)] * found.turned
-    return [text.sentences([text("baseline.scores", **values), text(f"baseline.{found.verdict}", **values), *turned])]
+    if matched := found.matched:
+        lead = Estimate(100 * matched.lead.value, 100 * matched.lead.low, 100 * matched.lead.high)
+        kind = "yes_no" if matched.cuts == 1 else "levels"
+        lines = [text(f"matched.{kind}", matched=matched, **values), text("matched.lead", lead=lead)]
+        lines.append(text(f"matched.{found.verdict}", **values))
+    else:
+        lines = [text("baseline.scores", **values), text(f"baseline.{found.verdict}", **values)]
+    if found.turned:
+        lines.append(text("baseline.turned", **values))
+    return [text.sentences(lines), text("baseline.unchecked", **values)]
 
 
 def place(text: Text, arrival: Arrival) -> str:
@@ -132,16 +154,25 @@ def about_travel(text: Text, audit: Audit) -> list[str]:
         return [text("travel.absent")]
     tried = [each for each in audit.fit.arrivals if each.performance]
     lines = [text("travel.about")] * bool(tried)
-    if fallen := [place(text, each) for each in verdict.falls(audit.fit)]:
-        lines.append(text("travel.fell", places=text.join(fallen)))
-    elif tried:
+    faults = travel.faults(audit.fit.arrivals, audit.fit.honest)
+    for fault in faults:
+        if run := fault.arrival.performance:
+            values = {"risks": run.calibration.overall, "auc": run.auc, "usual": audit.fit.honest.auc}
+            lines.append(text(f"fault.{fault.kind}", place=place(text, fault.arrival), **values))
+    small = [place(text, each) for each in tried if each.performance and each.performance.too_few]
+    if len(small) < len(tried) and not faults:
         lines.append(text("travel.held"))
+    if small:
+        lines.append(text("travel.small", places=text.join(small)))
     untried = [place(text, each) for each in audit.fit.arrivals if not each.performance]
     untried += [short(column.name) for role, column in asked.items() if role not in {a.by for a in audit.fit.arrivals}]
     if untried:
         lines.append(text("travel.too_few", places=text.join(untried)))
     if "site" in asked and asked["site"].distinct > comparisons.MOST_SITES:
         lines.append(text("travel.largest", count=comparisons.MOST_SITES, total=asked["site"].distinct))
+    for role, column in asked.items():
+        if count := int((np.isnan(column.values) & audit.study.scored).sum()):
+            lines.append(text(f"without.{role}", column=short(column.name), count=count))
     return lines
 
 

@@ -9,7 +9,7 @@ from lib.audit.study import Detail
 from lib.audit.table import Column
 from lib.experiments import models
 from lib.experiments.rules import Node, Question
-from lib.measures.scores import Proportion
+from lib.measures.scores import share
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +37,7 @@ def sketch(design: Design) -> Sketch:
     grown = models.fit_tree(train, 3).tree_
 
     def node(index: int, path: str, rows: np.ndarray) -> Node:
-        risk = Proportion(int(train.y[rows].sum()), len(rows))
+        risk = share(train.y[rows], None if train.weights is None else train.weights[rows])
         if grown.children_left[index] < 0:
             return Node(path, risk)
         feature, meaning = grown.feature[index], meanings[grown.feature[index]]

@@ -38,6 +38,7 @@ class Options:
     as_category: tuple[str, ...] = ()
     as_date: tuple[str, ...] = ()
     as_text: tuple[str, ...] = ()
+    missing_in: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -100,8 +101,8 @@ def open_source(data: bytes, options: Options) -> Source:
     if name in ("xlsx", "xls"):
         return _workbook(data, name, options.sheet)
     if name != "text":
-        rows, filled = _reader("statistical").read(data, name)
-        return Source(rows, format=name, filled=filled)
+        rows, filled = _reader("statistical").read(data, name, options.encoding)
+        return Source(rows, encoding=options.encoding or "", format=name, filled=filled)
     encoding = options.encoding or delimited.detect_encoding(data)
     separator, quote = delimited.dialect(data, encoding, options.separator)
     filled = delimited.count(delimited.rows(data, encoding, separator, quote))

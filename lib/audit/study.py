@@ -2,20 +2,19 @@
 
 import math
 from dataclasses import dataclass, field, replace
-from typing import Any
+from functools import cached_property
 
 import numpy as np
 
-from lib.audit import outcomes, people, visits
+from lib.audit import outcomes, patients, stages
+from lib.audit.choices import Choices, Detail
 from lib.audit.limits import Refusal
 from lib.audit.outcomes import obvious_positive, outcome_values
-from lib.audit.repeats import first_of_each
 from lib.audit.table import Column, Table
+from lib.measures.censoring import censoring_weights
 
 __all__ = ["Choices", "Detail", "Study", "obvious_positive", "outcome_values", "study"]
 
-Detail = tuple[str, dict[str, Any]]
-"""A sentence's name in the catalogue, and its values."""
 # The kinds of column that can serve for each question.
 _SUITABLE = {
     "baseline": ("number", "yes_no"),
@@ -25,35 +24,13 @@ _SUITABLE = {
 }
 
 
-@dataclass(frozen=True)
-class Choices:
-    """Each has a flag of its own name; see docs/own-data.md."""
-
-    outcome: str
-    positive: tuple[str, ...] = ()
-    patient: str | None = None
-    drop: tuple[str, ...] = ()
-    negative: tuple[str, ...] = ()
-    no_patient: bool = False
-    blank_ids: str | None = None
-    rows: str | None = None
-    first_visit: str | None = None
-    keep: tuple[str, ...] = ()
-    baseline: str | None = None
-    date: str | None = None
-    site: str | None = None
-    time: str | None = None
-    horizon: float | None = None
-    threshold: float = 0.5
-    r_squared: float | None = None
-
-
 @dataclass(frozen=True, eq=False)
 class Study:
-    """`scored` marks the rows that have an outcome, and `y` is theirs. `offered` is what the user left in.
+    """`scored` marks the rows whose outcome is known, and `y` is theirs. `offered` is what the user left in.
 
     `table` has the rows to model: those of `source`, or one for each patient. `people` numbers each row's patient.
     `choices` includes what was settled for the user, and `notes` says how. `roles` has the columns of `_SUITABLE`.
+    `censored` counts the rows whose follow-up ended before the horizon. They are not scored, but they set the weights.
     """
 
     table: Table
@@ -72,6 +49,7 @@ class Study:
     censored: int = 0
     without_start: int = 0
     notes: tuple[Detail, ...] = ()
+    competing: tuple[float, ...] = ()
 
     @property
     def as_read(self) -> Table:
@@ -85,17 +63,64 @@ class Study:
     def minority(self) -> int:
         return min(self.events, len(self.y) - self.events)
 
+    @cached_property
+    def status(self) -> np.ndarray:
+        """Each row's outcome as the file gives it, before any horizon: 1, 0 or NaN."""
+        return _status(self.outcome, self.positive, self.negative + self.competing, self.choices.blank_means_no)
+
+    def weights_among(self, rows: np.ndarray) -> np.ndarray | None:
+        """For these rows of the table, taken as a group of their own. A row that is not scored gets 0.
+
+        None if nobody among them was followed to the horizon.
+        """
+        weights = self.scored[rows].astype(float)
+        if self.censored and self.choices.horizon:
+            time = self.roles["time"].values[rows]
+            ended = np.isin(self.outcome.values[rows], self.positive + self.competing)
+            followed = ~np.isnan(time + self.status[rows])
+            found = censoring_weights(time[followed], ended[followed], self.choices.horizon)
+            if found is None:
+                return None
+            weights[followed] = found
+        return weights
+
+    @cached_property
+    def weights(self) -> np.ndarray | None:
+        """How many patients each scored row stands for. None if nobody was censored."""
+        found = self.weights_among(np.arange(len(self.table))) if self.censored else None
+        return None if found is None else found[self.scored]
+
+    @property
+    def risk(self) -> float:
+        """The share with the outcome. With a horizon, this is the cumulative incidence."""
+        return float(np.average(self.y, weights=self.weights))
+
+    def is_known(self, column: Column) -> bool:
+        """The user has said that it is known at the moment of prediction."""
+        return self.choices.rest_known or column in self.trusted
+
+
+def _status(outcome: Column, yes: tuple[float, ...], no: tuple[float, ...], blank_means_no: bool = False) -> np.ndarray:
+    is_no = np.isin(outcome.values, no)
+    if blank_means_no and outcome.blank is not None:
+        is_no |= outcome.blank
+    return np.select([np.isin(outcome.values, yes), is_no], [1, 0], np.nan)
+
 
 def _roles(table: Table, choices: Choices) -> dict[str, Column]:
-    roles = {role: table.find(name) for role in _SUITABLE if (name := getattr(choices, role))}
+    return {role: table.find(name) for role in _SUITABLE if (name := getattr(choices, role))}
+
+
+def _check_roles(roles: dict[str, Column], outcome: Column) -> None:
     for role, column in roles.items():
+        if column.name == outcome.name:
+            raise Refusal("two_roles", column=outcome.name)
         if column.kind not in _SUITABLE[role] or column.distinct < 2:
             raise Refusal(f"unfit_{role}", column=column.name)
     if "date" in roles and roles["date"].doubt:
         raise Refusal("which_dates", column=roles["date"].name, example=roles["date"].doubt)
     if "time" in roles and roles["time"].present.min() < 0:
         raise Refusal("unfit_time", column=roles["time"].name)
-    return roles
 
 
 def _check_numbers(choices: Choices) -> None:
@@ -107,108 +132,76 @@ def _check_numbers(choices: Choices) -> None:
         raise Refusal("bad_threshold")
 
 
-def _with_patient(table: Table, choices: Choices, taken: list[Column]) -> tuple[Choices, list[Detail]]:
-    """Settles the patient column, and what a blank in it means."""
-    outcome, columns = taken[0], list(table.columns.values())
+def _notes(found: Study) -> list[Detail]:
+    """How the outcome was counted, and which rows cannot serve for what."""
+    choices, time = found.choices, found.roles.get("time")
     notes: list[Detail] = []
-    if choices.patient:
-        patient: Column | None = table.find(choices.patient)
-    elif choices.no_patient:
-        patient = None
-    elif patient := people.find([each for each in columns if each not in taken], outcome, columns):
-        notes.append(("found_patient", {"column": patient.name}))
-    if patient is None:
-        return choices, notes
-    if patient is outcome:
-        raise Refusal("patient_is_outcome")
-    blanks = None
-    if count := int(np.isnan(patient.identity).sum()):
-        blanks = choices.blank_ids or people.blank_ids(patient, outcome, columns)
-        notes.append((f"blank_{blanks}", {"column": patient.name, "count": count}))
-    return replace(choices, patient=patient.name, blank_ids=blanks, no_patient=False), notes
-
-
-def _by_patient(
-    table: Table, choices: Choices, who: np.ndarray, event: np.ndarray
-) -> tuple[Table, Choices, list[Detail], int]:
-    """Nothing from a later visit is kept but the outcome and its time."""
-    visit = visits.visit_column(table)
-    first = visits.first_visit(visit, who, event, choices.first_visit) if visit else None
-    starts, ends = visits.starting_rows(who, visit, first), visits.outcome_rows(who, event)
-    outcome, patient = table.find(choices.outcome), table.find(choices.patient or "")
-    taken = {outcome: outcome.values[ends], patient: patient.identity[first_of_each(who)]}
-    if choices.time:
-        time, longest = table.find(choices.time), np.full(len(ends), np.nan)
-        np.fmax.at(longest, who, time.values)
-        taken[time] = np.where(np.isnan(time.values[ends]), longest, time.values[ends])
-    short = visits.one_row_each(table, starts, taken)
-    notes: list[Detail] = [("one_row_each", {"rows": len(table), "patients": len(short)})]
-    if visit and first is not None:
-        choices = replace(choices, first_visit=visit.label(first))
-        notes.append(("first_visit", {"column": visit.name, "value": visit.label(first)}))
-    if lost := len(starts) - len(short):
-        notes.append(("no_first_visit", {"count": lost}))
-    if later := [name for name, each in short.columns.items() if table.columns[name].distinct > each.distinct == 0]:
-        notes.append(("later_only", {"columns": later}))
-    return short, choices, notes, lost
+    if len(choices.negative) > 1:
+        notes.append(("several_well", {"values": list(choices.negative)}))
+    if choices.competing:
+        notes.append(("competing", {"values": list(choices.competing)}))
+    if choices.blank_means_no and found.outcome.blank is not None:
+        notes.append(("blank_means_no", {"count": int(found.outcome.blank.sum())}))
+    if time:
+        notes.append(("horizon", {"column": time.name, "horizon": choices.horizon, "risk": found.risk}))
+        if found.censored:
+            notes.append(("weighted", {"count": found.censored}))
+        if untimed := int((np.isnan(time.values) & ~np.isnan(found.status)).sum()):
+            notes.append(("no_time", {"column": time.name, "count": untimed}))
+    if unknown := int(np.isnan(found.status).sum()):
+        notes.append(("no_outcome", {"count": unknown}))
+    return notes
 
 
 def study(table: Table, choices: Choices) -> Study:
     _check_numbers(choices)
-    source, outcome, roles = table, table.find(choices.outcome), _roles(table, choices)
-    positive, negative = outcomes.sides(outcome, choices.positive, choices.negative)
-    if outcome in roles.values():
-        raise Refusal("two_roles", column=outcome.name)
-    labels = [tuple(map(outcome.label, side)) for side in (positive, negative)]
-    choices = replace(choices, outcome=outcome.name, positive=labels[0], negative=labels[1])
-    choices, notes = _with_patient(table, choices, [outcome, *roles.values()])
-    if len(negative) > 1:
-        notes.append(("several_well", {"values": list(labels[1])}))
+    source, outcome = table, table.find(choices.outcome)
+    if choices.baseline and table.find(choices.baseline) is not outcome:
+        table = table.with_column(stages.in_order(table.find(choices.baseline)))
+    _check_roles(_roles(table, choices), outcome)
+    positive, negative = outcomes.sides(
+        outcome, choices.positive, choices.negative, choices.competing, choices.blank_means_no
+    )
+    competing = tuple(sorted(outcomes.values_of(outcome, choices.competing)))
+    ill, well, rival = (tuple(map(outcome.label, side)) for side in (positive, negative, competing))
+    choices = replace(choices, outcome=outcome.name, positive=ill, negative=well, competing=rival)
 
-    def events(column: Column) -> np.ndarray:
-        return np.select([np.isin(column.values, positive), np.isin(column.values, negative)], [1, 0], np.nan)
-
-    who, lost = None, 0
-    if choices.patient:
-        who = people.of_rows(table.find(choices.patient), choices.blank_ids)
-        rows = choices.rows or ("first" if choices.first_visit else None)
-        choices = replace(choices, rows=rows or visits.layout(table, who, events(outcome), roles.get("time")))
-    elif choices.rows == "first" or choices.first_visit:
-        raise Refusal("rows_need_patient")
-    if who is not None and choices.rows == "first":
-        table, choices, more, lost = _by_patient(table, choices, who, events(outcome))
-        notes, who = notes + more, np.arange(len(table))
-        outcome, roles = table.columns[outcome.name], {role: table.columns[each.name] for role, each in roles.items()}
-
-    event, censored = events(outcome), 0
+    who = patients.settle(table, choices, _status(outcome, positive + competing, negative))
+    table, choices = who.table, who.choices
+    outcome, roles = table.find(choices.outcome), _roles(table, choices)
+    event, censored = _status(outcome, positive, negative + competing, choices.blank_means_no), 0
     if choices.horizon is not None:
-        event, early = outcomes.at_horizon(event, roles["time"].values, choices.horizon)
-        censored = int(early.sum())
-        notes.append(("horizon", {"column": roles["time"].name, "horizon": choices.horizon, "count": censored}))
+        time = roles["time"].values
+        # After a competing event, the outcome is known for all time.
+        known_until = time + np.where(np.isin(outcome.values, competing), np.inf, 0)
+        event, unknown = outcomes.at_horizon(event, known_until, choices.horizon)
+        censored = int((unknown & ~np.isnan(time)).sum())
     scored = ~np.isnan(event)
-    if unknown := len(table) - int(scored.sum()) - censored:
-        notes.append(("no_outcome", {"count": unknown}))
     if len(np.unique(event[scored])) < 2:
         raise Refusal("one_class" if choices.horizon is None else "one_class_by_then", column=outcome.name)
 
     patient, trusted = table.find(choices.patient) if choices.patient else None, table.find_all(choices.keep)
-    left_out = [outcome, *roles.values(), *table.find_all(choices.drop), *[patient] * (patient not in trusted)]
-    offered = tuple(column for column in table.columns.values() if column not in left_out)
-    return Study(
+    left_out = [outcome, *roles.values(), *table.find_all(choices.drop)]
+    if patient and patient not in trusted:
+        left_out.append(patient)
+    found = Study(
         table,
         outcome,
         positive,
         patient,
-        offered,
+        tuple(column for column in table.columns.values() if column not in left_out),
         scored,
         event[scored].astype(int),
         source=source,
         choices=choices,
         negative=negative,
-        people=who,
+        people=who.of_rows,
         roles=roles,
         trusted=tuple(trusted),
         censored=censored,
-        without_start=lost,
-        notes=tuple(notes),
+        without_start=who.without_start,
+        competing=competing,
     )
+    if censored and found.weights is None:
+        raise Refusal("nobody_followed", column=roles["time"].name)
+    return replace(found, notes=(*who.notes, *_notes(found)))

@@ -59,8 +59,14 @@ class Table:
             found += halves or [self.find(name)]
         return found
 
+    def with_column(self, column: Column) -> "Table":
+        """In place of the one that has its name."""
+        return replace(self, columns=self.columns | {column.name: column})
+
     def with_values(self, values: Mapping[Column, np.ndarray]) -> "Table":
-        columns = {name: replace(each, values=values[each], as_written=None) for name, each in self.columns.items()}
+        columns = {
+            name: replace(each, values=values[each], as_written=None, blank=None) for name, each in self.columns.items()
+        }
         return replace(self, columns=columns)
 
 
@@ -93,6 +99,17 @@ def _chosen_kinds(grid: Grid, options: Options) -> dict[str, str]:
     return by_name
 
 
+def _own_codes(grid: Grid, options: Options) -> dict[str, list[str]]:
+    """The codes for "not known" that hold in one column only, by that column."""
+    codes: dict[str, list[str]] = {}
+    for pair in options.missing_in:
+        name, sign, code = pair.rpartition("=")
+        if not sign:
+            raise Refusal("bad_missing_in", value=pair)
+        codes.setdefault(_find(name, grid.columns, grid.aliases), []).append(code)
+    return codes
+
+
 def _parts(name: str, column: pd.Series, options: Options, whole: bool) -> dict[str, Texts]:
     codes, distinct = pd.factorize(column)
     more, fewer = ({cells.clean(word) for word in words} for words in (options.missing, options.not_missing))
@@ -104,12 +121,13 @@ def _parts(name: str, column: pd.Series, options: Options, whole: bool) -> dict[
 def read(data: bytes, options: Options = Options()) -> Table:  # noqa: B008
     source = open_source(data, options)
     grid = find_table(source, options)
-    chosen, taken = _chosen_kinds(grid, options), set(grid.columns)
+    chosen, codes, taken = _chosen_kinds(grid, options), _own_codes(grid, options), set(grid.columns)
     columns, unsettled, marks = {}, {}, set()
     for origin in list(grid.columns):
         kind = chosen.get(origin)
+        own_options = replace(options, missing=(*options.missing, *codes.get(origin, ())))
         # Each column's text is let go as soon as it is read.
-        parts = _parts(origin, grid.columns.pop(origin), options, kind is not None or f"{origin} [1]" in taken)
+        parts = _parts(origin, grid.columns.pop(origin), own_options, kind is not None or f"{origin} [1]" in taken)
         for name, texts in parts.items():
             numeric = kind == "number" or (kind is None and texts.is_numbers)
             own = texts.marks if numeric else set()

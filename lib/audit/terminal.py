@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from lib.audit import account, methods, report, verdict
 from lib.audit.checks import Audit
+from lib.audit.flags import ANSWERS
 from lib.audit.performance import Performance
 from lib.audit.table import Table
 from lib.text import Text
@@ -36,16 +37,19 @@ def findings(text: Text, audit: Audit) -> Iterator[str]:
         text("section.outcome"), *report.head_count(text, audit), "", *outcomes, "", text("reversed"), *contrast
     )
     for finding in report.findings(text, audit):
-        yield _section(
-            finding.title, *finding.details, finding.advice, text("see", title=text(f"page.{finding.lesson}"))
-        )
+        hint = ANSWERS.get(f"next.{finding.kind}")
+        advice = f"{finding.advice} ({hint})" if hint else finding.advice
+        yield _section(finding.title, *finding.details, advice, text("see", title=text(f"page.{finding.lesson}")))
     if not audit.findings:
         yield _section(text("section.findings"), text("nothing_found"))
+    if unmarked := [name for name in audit.to_mark if not audit.study.is_known(audit.study.table.columns[name])]:
+        listed = f"{account.listed(text, unmarked)} ({ANSWERS['condition.without']})"
+        yield _section(text("section.known"), text("known.about"), listed)
 
 
 def _scores(text: Text, runs: list[tuple[str, Performance]]) -> list[str]:
     def row(label: str, run: Performance) -> list[str]:
-        auc = text("interval", auc=run.auc) if run.auc else text("too_few")
+        auc = text("interval", auc=run.auc) if run.auc and not run.too_few else text("too_few")
         overall = run.calibration.overall
         risks = f"{overall.predicted:.0%} / {overall.observed.value:.0%}"
         return [label, str(run.scores.sensitivity), str(run.scores.specificity), auc, risks]
@@ -55,7 +59,7 @@ def _scores(text: Text, runs: list[tuple[str, Performance]]) -> list[str]:
 
 
 def answer(text: Text, audit: Audit, name: str) -> Iterator[str]:
-    yield _section(text("section.verdict"), *verdict.lines(text, audit))
+    yield _section(text("section.verdict"), *verdict.lines(text, audit, with_flags=True))
     yield _section(text("section.size"), *report.about_size(text, audit))
     if fit := audit.fit:
         runs = [(report.model_name(text, fit, model), run) for model, run in fit.performance.items()]

@@ -1,11 +1,13 @@
-"""Three sentences: whether the table can support a model, the honest score, and what to do next."""
+"""Whether the table can support a model, the honest score, what that score takes on trust, and what to do next."""
 
 from typing import TYPE_CHECKING
 
+from lib.audit import column_checks, travel
 from lib.audit.account import sentence
+from lib.audit.flags import ANSWERS
 from lib.audit.study import Detail
+from lib.measures import decisions
 from lib.measures.printing import compare
-from lib.measures.scores import FEWEST
 from lib.text import Text
 
 if TYPE_CHECKING:
@@ -13,72 +15,112 @@ if TYPE_CHECKING:
     from lib.audit.comparisons import Arrival
     from lib.audit.fitting import Fit
 
+# Repeats are serious too, but the folds have already allowed for them.
+_DOUBTS = ("follow_up", "leaks", "repeated_ids")
+
 
 def falls(fit: "Fit") -> "list[Arrival]":
-    """Where the whole interval of the AUC, as printed, lies under the cross-validated one."""
-    home = fit.honest.auc
-    return [
-        arrival
-        for arrival in fit.arrivals
-        if home and (run := arrival.performance) and run.auc and compare(run.auc.high, home.value, ".2f") < 0
-        if min(run.scores.sensitivity.total, run.scores.specificity.total) >= FEWEST
-    ]
+    """Where the forest clearly did worse, in its ranking or in its risks. The clearest comes first."""
+    found = {
+        (fault.arrival.by, fault.arrival.label): fault.arrival for fault in travel.faults(fit.arrivals, fit.honest)
+    }
+    return list(found.values())
 
 
-def _support(audit: "Audit") -> str:
-    if audit.fit is None or audit.fit.honest.auc is None:
-        return "unfitted"
+def _has_benefit(fit: "Fit", threshold: float) -> bool:
+    """As the net benefits are printed, in cases for each hundred patients."""
+    scores = fit.honest.scores
+    default = max(0, decisions.treat_all(scores, threshold))
+    return compare(100 * decisions.net_benefit(scores, threshold), 100 * default, ".1f") > 0
+
+
+def _doubt(audit: "Audit") -> Detail | None:
+    """What must be settled before the score means anything."""
+    for kind in _DOUBTS:
+        if kind in audit.findings:
+            return kind, {"columns": [values["column"] for _, values in audit.findings[kind] if "column" in values]}
+    if column_checks.codes_in(audit.study, "time"):
+        return "codes", {"column": audit.study.roles["time"].name}
+    return None
+
+
+def _support(audit: "Audit") -> Detail:
+    fit, threshold = audit.fit, audit.study.choices.threshold
+    if fit is None:
+        return "unfitted", {}
     if not audit.honest_predictors:
-        return "only_leaks"
-    if audit.fit.honest.auc.against(0.5, ".2f") <= 0:
-        return "no_signal"
+        return "only_leaks", {}
+    if fit.with_signal is None:
+        return "no_signal", {}
+    if fit.with_signal != "forest":
+        run = fit.honest_run(fit.with_signal)
+        return f"only_{fit.with_signal}", {"auc": run.auc, "scores": run.scores}
     if audit.size.patients < audit.size.needed:
-        return "too_few"
-    # Repeats are serious too, but the folds have already allowed for them.
-    return "doubts" if {"leaks", "censored", "repeated_ids"} & audit.findings.keys() else "enough"
+        return "too_few", {"size": audit.size}
+    if _doubt(audit):
+        return "doubts", {}
+    if not _has_benefit(fit, threshold):
+        return "no_benefit", {"threshold": 100 * threshold}
+    return "if_known" if fit.unconfirmed else "enough", {"size": audit.size}
 
 
 def _score(audit: "Audit") -> Detail:
-    if audit.fit is None or audit.fit.honest.auc is None:
+    if audit.fit is None:
         return "none", {}
     honest, flattered = audit.fit.honest, audit.fit.performance["forest"]
     which = "only_leaks" if not audit.honest_predictors else "plain" if honest is flattered else "both"
     values = {"auc": honest.auc, "scores": honest.scores, "threshold": 100 * audit.study.choices.threshold}
-    return which, values | {"flattered": flattered.auc}
+    return which, values | {
+        "flattered": flattered.auc,
+        "leaks": [each.name for each in audit.predictors if each.name in audit.leaks],
+    }
+
+
+def _condition(audit: "Audit") -> list[Detail]:
+    found = audit.fit.unconfirmed if audit.fit else None
+    if found is None:
+        return []
+    if found.without is None:
+        return [("condition.alone", {"columns": found.columns})]
+    values = {"columns": found.columns, "count": len(found.columns)}
+    return [("condition.without", values | {"auc": found.without.auc, "scores": found.without.scores})]
 
 
 def _next(audit: "Audit", support: str) -> Detail:
-    def columns(kind: str) -> dict[str, list[str]]:
-        return {"columns": [values["column"] for _, values in audit.findings[kind] if "column" in values]}
-
-    fit, short = audit.fit, {"count": audit.size.needed - audit.size.patients}
-    for kind in ("leaks", "repeated_ids", "strong"):
-        if kind in audit.findings:
-            return kind, columns(kind)
-    if "censored" in audit.findings:
-        return "censored", {}
+    fit = audit.fit
+    if doubt := _doubt(audit):
+        return doubt
+    if column_checks.codes_in(audit.study, "baseline"):
+        return "codes", {"column": audit.study.roles["baseline"].name}
     if fit is None:
         return "events", {}
+    if faults := travel.faults(fit.arrivals, fit.honest):
+        return f"fell_{faults[0].arrival.by}", {"label": faults[0].arrival.label}
     if fit.baseline and fit.baseline.verdict != "ahead" and fit.baseline.own.against(0.5, ".2f") > 0:
-        return "keep_baseline", {"column": fit.baseline.column}
+        return "check_baseline", {"column": fit.baseline.column}
     if audit.size.patients < audit.size.needed:
-        return "collect", short
-    if support == "no_signal":
-        return "predictors", {}
-    if fallen := falls(fit):
-        return f"fell_{fallen[0].by}", {"label": fallen[0].label}
+        return "collect", {"count": audit.size.needed - audit.size.patients}
+    if fit.with_signal != "forest":
+        return "other_model" if fit.with_signal else "predictors", {}
+    if support == "no_benefit":
+        return "threshold", {}
     return "validate" if fit.baseline and fit.baseline.verdict == "ahead" else "compare", {}
 
 
 def sentences(audit: "Audit") -> list[Detail]:
-    support = _support(audit)
-    (score, scores), (step, values) = _score(audit), _next(audit, support)
-    return [(f"support.{support}", {"size": audit.size}), (f"honest.{score}", scores), (f"next.{step}", values)]
+    (support, size), (score, scores) = _support(audit), _score(audit)
+    step, values = _next(audit, support)
+    return [(f"support.{support}", size), (f"honest.{score}", scores), *_condition(audit), (f"next.{step}", values)]
 
 
-def lines(text: Text, audit: "Audit") -> list[str]:
-    return [sentence(text, key, values) for key, values in sentences(audit)]
+def lines(text: Text, audit: "Audit", with_flags: bool = False) -> list[str]:
+    """`with_flags` is for the command: a sentence that asks for something ends with the flags that give it."""
+    found = []
+    for key, values in sentences(audit):
+        hint = f" ({ANSWERS[key]})" if with_flags and key in ANSWERS else ""
+        found.append(sentence(text, key, values) + hint)
+    return found
 
 
 def words(text: Text, audit: "Audit") -> str:
-    return text.sentences(lines(text, audit))
+    return text.sentences(lines(text, audit, with_flags=True))

@@ -9,6 +9,7 @@ from lib.audit import cells, names
 from lib.audit.limits import Refusal
 from lib.audit.repeats import first_of_each
 from lib.audit.table import Column, Table
+from lib.measures.scores import FEWEST
 
 _FIRST_VISITS = (r"(baseline|基[線线準准])", r"(admission|enrol|inclusion|screening|入院|收案|入组|(day |d)?0$)")
 
@@ -18,21 +19,32 @@ def visit_column(table: Table) -> Column | None:
     return next((each for each in named if each.kind in ("category", "number") and 1 < each.distinct <= 50), None)
 
 
-def layout(table: Table, people: np.ndarray, event: np.ndarray, time: Column | None) -> str:
-    """Returns "first" if the outcome has a row of its own, and "all" if every row has one."""
+def layout(table: Table, people: np.ndarray, event: np.ndarray, time: Column | None, named_by: str = "user") -> str:
+    """Returns "all" to use every row that has an outcome, or "first" to join each patient's rows.
+
+    The patient column was named by the "user" or the "header", or else it is a "guess", which never joins rows.
+    """
     rows, outcomes = np.bincount(people), np.bincount(people, ~np.isnan(event))
     several = (rows > 1) & (outcomes > 0)
     if not several.any():
         return "all"
     visit = visit_column(table)
-    partly = np.mean(outcomes[several] < rows[several])
-    # A time that moves from row to row is each visit's, so the patient's follow-up is in their last.
-    timed = time is not None and pd.Series(time.values).groupby(people).nunique()[several].gt(1).mean() > 0.5
-    if partly >= 0.8 or timed or (visit and "redcap" in visit.name.casefold()):
+    if visit and "redcap" in visit.name.casefold() and named_by != "guess":
         return "first"
-    if partly > 0.3 and several.sum() >= 10:
-        raise Refusal("which_rows", count=int((outcomes[several] < rows[several]).sum()))
-    return "all"
+    # These may be visits, which end in one outcome, or two eyes, which each have their own.
+    if time is not None and pd.Series(time.values).groupby(people).nunique()[several].gt(1).mean() > 0.5:
+        raise Refusal("which_times", column=time.name, count=int(several.sum()))
+    partly = outcomes[several] < rows[several]
+    if partly.mean() <= 0.3 or (partly.mean() < 0.8 and several.sum() < FEWEST):
+        return "all"
+    if partly.mean() >= 0.8:
+        starts = starting_rows(people, visit, first_visit(visit, people, event, None) if visit else None)[several]
+        comes_later, one_each = np.isnan(event[starts]) | (starts < 0), outcomes.max() == 1
+        if one_each and not comes_later.any():
+            return "all"
+        if comes_later.mean() >= 0.8 and (named_by == "user" or (named_by == "header" and one_each)):
+            return "first"
+    raise Refusal("which_rows", count=int(partly.sum()))
 
 
 def first_visit(visit: Column, people: np.ndarray, event: np.ndarray, chosen: str | None) -> float:
@@ -69,10 +81,16 @@ def starting_rows(people: np.ndarray, visit: Column | None, first: float | None)
     return starts
 
 
-def outcome_rows(people: np.ndarray, event: np.ndarray) -> np.ndarray:
-    """Each patient's first row with the event; failing that, their last with any outcome."""
-    rows, chosen = np.arange(len(people)), first_of_each(people)
-    for candidates in (rows[event == 0], rows[event == 1][::-1]):
+def outcome_rows(people: np.ndarray, event: np.ndarray, time: np.ndarray | None = None) -> np.ndarray:
+    """Each patient's earliest row with an event; failing that, their latest with any outcome.
+
+    With no `time`, the file's order decides.
+    """
+    chosen, time = first_of_each(people), np.arange(len(people)) if time is None else time
+    # The last to be written wins, and a row with no time gives way to one that has it.
+    latest_last = np.argsort(np.nan_to_num(time, nan=-1), kind="stable")
+    earliest_last = np.argsort(time, kind="stable")[::-1]
+    for candidates in (latest_last[event[latest_last] == 0], earliest_last[event[earliest_last] == 1]):
         chosen[people[candidates]] = candidates
     return chosen
 

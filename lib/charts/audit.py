@@ -136,7 +136,7 @@ def _travel(text: Text, fit: Fit) -> Markup:
     overall = (
         [
             label,
-            scorecards.auc(text, run.auc, run.scores),
+            scorecards.auc(text, None if run.too_few else run.auc, run.scores),
             f"{run.calibration.overall.predicted:.0%}",
             scorecards.measure(text, run.calibration.overall.observed),
         ]

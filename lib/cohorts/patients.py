@@ -19,6 +19,7 @@ class Cohort:
     """Findings `X`, outcomes `y` (1 is the event) and each patient's row number. Equal, and hashed, by content.
 
     `columns` describes each feature, in the same order. Left out, it is filled in from the features' names.
+    `weights` says how many patients each one stands for, where that is not one.
     """
 
     features: tuple[str, ...]
@@ -26,6 +27,7 @@ class Cohort:
     y: np.ndarray
     ids: np.ndarray
     columns: tuple[Column, ...] = ()
+    weights: np.ndarray | None = None
 
     def __post_init__(self) -> None:
         if tuple(column.name for column in self.columns) != self.features:
@@ -48,7 +50,8 @@ class Cohort:
     @cached_property
     def _digest(self) -> bytes:
         about = repr((self.columns, self.ids.tolist())).encode()
-        return hashlib.sha256(about + self.X.tobytes() + self.y.tobytes()).digest()
+        weights = b"" if self.weights is None else self.weights.tobytes()
+        return hashlib.sha256(about + self.X.tobytes() + self.y.tobytes() + weights).digest()
 
     @cached_property
     def X32(self) -> np.ndarray:
@@ -74,7 +77,8 @@ class Cohort:
         return dict(zip(self.features, self.X[patient].tolist(), strict=True))
 
     def take(self, rows: np.ndarray) -> "Cohort":
-        return replace(self, X=self.X[rows], y=self.y[rows], ids=self.ids[rows])
+        weights = None if self.weights is None else self.weights[rows]
+        return replace(self, X=self.X[rows], y=self.y[rows], ids=self.ids[rows], weights=weights)
 
     def keep(self, features: Sequence[str]) -> "Cohort":
         return replace(self, features=tuple(features), X=self.X[:, [self.features.index(name) for name in features]])

@@ -18,6 +18,8 @@ TREES = 300
 FEWER_TREES = 100
 # Up to here, sorting a patient drawn twice as two rows is quicker than having scikit-learn check their weight.
 _FEW_PATIENTS = 400
+# A leaf of one patient has the same risk whatever their weight, so a forest with weights needs larger leaves.
+WEIGHTED_LEAF = 10
 
 Recipe = Callable[[Cohort, Cohort], np.ndarray]
 """Learns from the first cohort, and returns a risk for each patient of the second."""
@@ -26,7 +28,7 @@ Recipe = Callable[[Cohort, Cohort], np.ndarray]
 def fit_tree(train: Cohort, depth: int | None = None, **options: Any) -> Any:
     with sklearn.config_context(skip_parameter_validation=True):
         tree = sklearn.tree.DecisionTreeClassifier(max_depth=depth, random_state=DEFAULT_SEED, **options)
-        return tree.fit(train.X32, train.y, check_input=False)
+        return tree.fit(train.X32, train.y, train.weights, check_input=False)
 
 
 def tree_risk(tree: Any, patients: Cohort) -> np.ndarray:
@@ -60,17 +62,21 @@ def fit_forest(train: Cohort, trees: int = TREES, features: int | str = "sqrt") 
 
     On a few hundred patients that class spends most of its time cloning, checking and seeding each tree.
     """
-    grown, draws = [], np.empty((trees, len(train)), dtype=np.int8)
+    grown, draws = [], np.empty((trees, len(train)), dtype=np.int8 if train.weights is None else np.int32)
     generator = np.random.RandomState(DEFAULT_SEED)
-    tree = sklearn.tree.DecisionTreeClassifier(max_features=features, random_state=generator)
+    # Weights decide who is drawn, as they do in scikit-learn's forest.
+    chances = None if train.weights is None else train.weights / train.weights.sum()
+    tree = sklearn.tree.DecisionTreeClassifier(
+        max_features=features, min_samples_leaf=1 if chances is None else WEIGHTED_LEAF, random_state=generator
+    )
     with sklearn.config_context(skip_parameter_validation=True, assume_finite=True):
         for index, seed in enumerate(generator.randint(np.iinfo(np.int32).max, size=trees)):
             generator.seed(seed)
-            rows = generator.randint(0, len(train), len(train))
+            rows = generator.choice(len(train), len(train), p=chances)
             draws[index], outcomes = np.bincount(rows, minlength=len(train)), train.y[rows]
             generator.seed(seed)
             # A draw that lacks one of the outcomes needs weights, or its tree would have no risk for that one.
-            if len(train) <= _FEW_PATIENTS and 0 < outcomes.sum() < len(train):
+            if chances is None and len(train) <= _FEW_PATIENTS and 0 < outcomes.sum() < len(train):
                 tree.fit(train.X32[rows], outcomes, check_input=False)
             else:
                 tree.fit(train.X32, train.y, draws[index].astype(float), check_input=False)
@@ -103,7 +109,7 @@ def logistic(train: Cohort, test: Cohort) -> np.ndarray:
     )
     return (
         sklearn.pipeline.make_pipeline(encode, sklearn.linear_model.LogisticRegression(max_iter=1000))
-        .fit(train.X, train.y)
+        .fit(train.X, train.y, logisticregression__sample_weight=train.weights)
         .predict_proba(test.X)[:, 1]
     )
 

@@ -27,32 +27,40 @@ def shift(risks: np.ndarray, log_odds: float) -> np.ndarray:
     return scipy.special.expit(_log_odds(risks) + log_odds)
 
 
-def intercept(outcomes: np.ndarray, risks: np.ndarray) -> Estimate:
+def intercept(outcomes: np.ndarray, risks: np.ndarray, weights: np.ndarray | None = None) -> Estimate:
     """The shift in log-odds that makes the mean risk equal the observed rate. Needs both outcomes."""
-    value = scipy.optimize.brentq(lambda by: shift(risks, by).mean() - outcomes.mean(), -30, 30)
-    fitted = shift(risks, value)
-    return _estimate(value, 1 / (fitted * (1 - fitted)).sum())
+    value = scipy.optimize.brentq(lambda by: np.average(shift(risks, by) - outcomes, weights=weights), -30, 30)
+    return _estimate(value, _covariance(np.ones((len(risks), 1)), shift(risks, value), weights)[0, 0])
 
 
-def _slope(outcomes: np.ndarray, odds: np.ndarray) -> Estimate | None:
+def _covariance(design: np.ndarray, fitted: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+    """Of a logistic regression's coefficients. Weights add no patients, so they need the sandwich form."""
+    spread = design.T * (fitted * (1 - fitted))
+    if weights is None:
+        return np.linalg.pinv(spread @ design)
+    bread = np.linalg.pinv(spread * weights @ design)
+    return bread @ (spread * weights**2 @ design) @ bread
+
+
+def _slope(outcomes: np.ndarray, odds: np.ndarray, weights: np.ndarray | None) -> Estimate | None:
     ill, well = odds[outcomes == 1], odds[outcomes == 0]
     if ill.min() >= well.max() or well.min() >= ill.max():
         return None
-    model = sklearn.linear_model.LogisticRegression(C=np.inf, tol=1e-8, max_iter=1000).fit(odds[:, None], outcomes)
-    fitted = model.predict_proba(odds[:, None])[:, 1]
+    model = sklearn.linear_model.LogisticRegression(C=np.inf, tol=1e-8, max_iter=1000)
+    fitted = model.fit(odds[:, None], outcomes, weights).predict_proba(odds[:, None])[:, 1]
     design = np.column_stack([np.ones(len(odds)), odds])
-    return _estimate(model.coef_[0, 0], np.linalg.pinv(design.T * (fitted * (1 - fitted)) @ design)[1, 1])
+    return _estimate(model.coef_[0, 0], _covariance(design, fitted, weights)[1, 1])
 
 
 def _is_certain(risks: np.ndarray) -> np.ndarray:
     return (risks < CLIP) | (risks > 1 - CLIP)
 
 
-def slope(outcomes: np.ndarray, risks: np.ndarray) -> Estimate | None:
+def slope(outcomes: np.ndarray, risks: np.ndarray, weights: np.ndarray | None = None) -> Estimate | None:
     """None if the two groups' risks do not overlap, which makes it infinite, or if it depends on the clipping."""
-    estimate = _slope(outcomes, _log_odds(risks))
+    estimate = _slope(outcomes, _log_odds(risks), weights)
     if estimate and _is_certain(risks).any():
-        other = _slope(outcomes, _log_odds(risks, CLIP / 1000))
+        other = _slope(outcomes, _log_odds(risks, CLIP / 1000), weights)
         if other is None or abs(other.value - estimate.value) > _STEADY:
             return None
     return estimate
@@ -106,16 +114,19 @@ class Calibration:
         return {1: "timid", 0: "fits", -1: "extreme"}[self.slope.against(1, ".2f")]
 
 
-def calibration(outcomes: np.ndarray, risks: np.ndarray) -> Calibration:
+def calibration(outcomes: np.ndarray, risks: np.ndarray, weights: np.ndarray | None = None) -> Calibration:
+    def bin_of(rows: np.ndarray | slice) -> Bin:
+        counted = None if weights is None else weights[rows]
+        return Bin(float(np.average(risks[rows], weights=counted)), share(outcomes[rows], counted))
+
     # The bins of `calibration_curve(strategy="quantile")`, which does not return the counts that intervals need.
     groups = np.searchsorted(np.percentile(risks, np.linspace(0, 1, BINS + 1) * 100)[1:-1], risks)
-    bins = (Bin(float(risks[groups == group].mean()), share(outcomes[groups == group])) for group in np.unique(groups))
     enough = np.bincount(outcomes, minlength=2).min() >= FEWEST
     return Calibration(
-        bins=tuple(bins),
-        overall=Bin(float(risks.mean()), share(outcomes)),
-        brier=float(sklearn.metrics.brier_score_loss(outcomes, risks, labels=[0, 1])),
-        intercept=intercept(outcomes, risks) if enough else None,
-        slope=slope(outcomes, risks) if enough else None,
+        bins=tuple(bin_of(groups == group) for group in np.unique(groups)),
+        overall=bin_of(slice(None)),
+        brier=float(sklearn.metrics.brier_score_loss(outcomes, risks, sample_weight=weights, labels=[0, 1])),
+        intercept=intercept(outcomes, risks, weights) if enough else None,
+        slope=slope(outcomes, risks, weights) if enough else None,
         wrongly_certain=share(((risks > 0.5) != outcomes)[_is_certain(risks)]),
     )

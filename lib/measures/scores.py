@@ -15,7 +15,7 @@ FEWEST = 10
 Z = NormalDist().inv_cdf(0.975)
 
 
-def wilson(count: int, total: int) -> tuple[float, float]:
+def wilson(count: float, total: float) -> tuple[float, float]:
     """The 95% Wilson interval; with nobody counted, anything is possible.
 
     Written out, because every page needs it and scipy.stats takes longer to import than a page takes to draw.
@@ -78,8 +78,34 @@ class Proportion:
         return f"{self.count}/{self.total}"
 
 
-def share(flags: np.ndarray) -> Proportion:
-    return Proportion(int(flags.sum()), len(flags))
+@dataclass(frozen=True)
+class WeightedProportion(Proportion):
+    """The counts are estimates, in whole patients. They are only as precise as `effective` real patients would be."""
+
+    effective: float
+
+    @property
+    def too_few(self) -> bool:
+        return self.effective < FEWEST
+
+    @property
+    def low(self) -> float:
+        return wilson(self.value * self.effective, self.effective)[0] if self.total else 0.0
+
+    @property
+    def high(self) -> float:
+        return wilson(self.value * self.effective, self.effective)[1] if self.total else 1.0
+
+
+def effective_size(weights: np.ndarray) -> float:
+    """Kish's: the number of equally weighted patients who would tell as much."""
+    return float(weights.sum() ** 2 / (weights**2).sum()) if weights.any() else 0.0
+
+
+def share(flags: np.ndarray, weights: np.ndarray | None = None) -> Proportion:
+    if weights is None:
+        return Proportion(int(flags.sum()), len(flags))
+    return WeightedProportion(round(weights[flags == 1].sum()), round(weights.sum()), effective_size(weights))
 
 
 def pooled(parts: Sequence[Proportion]) -> Proportion:
@@ -132,8 +158,36 @@ class Scores:
         return 2 * self.found / (2 * self.found + self.missed + self.false_alarms)
 
 
-def score(outcomes: np.ndarray, risks: np.ndarray, threshold: float = 0.5) -> Scores:
+@dataclass(frozen=True)
+class WeightedScores(Scores):
+    """`effective` has the effective number of patients with the outcome, without it, and in all."""
+
+    effective: tuple[float, float, float]
+
+    @property
+    def sensitivity(self) -> Proportion:
+        return WeightedProportion(self.found, self.found + self.missed, self.effective[0])
+
+    @property
+    def specificity(self) -> Proportion:
+        return WeightedProportion(self.cleared, self.cleared + self.false_alarms, self.effective[1])
+
+    @property
+    def accuracy(self) -> Proportion:
+        return WeightedProportion(self.found + self.cleared, self.patients, self.effective[2])
+
+
+def _weighted_score(outcomes: np.ndarray, called: np.ndarray, weights: np.ndarray) -> Scores:
+    ill, well = outcomes == 1, outcomes == 0
+    found, cleared = share(called[ill], weights[ill]), share(~called[well], weights[well])
+    effective = effective_size(weights[ill]), effective_size(weights[well]), effective_size(weights)
+    return WeightedScores(found.count, found.rest, cleared.rest, cleared.count, effective)
+
+
+def score(outcomes: np.ndarray, risks: np.ndarray, threshold: float = 0.5, weights: np.ndarray | None = None) -> Scores:
     """A risk above the threshold is a positive call, so a tie is negative, as in scikit-learn."""
+    if weights is not None:
+        return _weighted_score(outcomes, risks > threshold, weights)
     cleared, false_alarms, missed, found = np.bincount(2 * outcomes + (risks > threshold), minlength=4).tolist()
     return Scores(found, missed, false_alarms, cleared)
 

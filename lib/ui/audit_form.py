@@ -14,8 +14,9 @@ from lib.audit.sources import Options
 from lib.audit.study import Choices, obvious_positive, outcome_values
 from lib.audit.table import Table
 from lib.ui import controls, state
-from lib.ui.uploads import ONE_FILES
+from lib.ui.uploads import SHEET_CHOICE
 
+_PREFIX = "audit_file_"
 _MARKS = {"point": "1,234.5", "comma": "1.234,5"}
 _KINDS = ("as_number", "as_category", "as_date", "as_text")
 _LINES = ("header", "skip_line", "keep_line")
@@ -24,6 +25,9 @@ _ANSWERED_IN = {
     **dict.fromkeys(("which_decimal", "which_dates", "which_encoding", "which_extra_column", "encoding"), "misread"),
     **dict.fromkeys(("no_header", "no_line", "one_column", "ragged", "bad_lines", "two_kinds"), "misread"),
     **dict.fromkeys(("which_blank_ids", "which_rows", "which_visit", "no_visit", "rows_need_patient"), "several_rows"),
+    **dict.fromkeys(("which_times", "which_ids"), "several_rows"),
+    **dict.fromkeys(("ids_need_site", "which_horizon", "nobody_followed", "one_class_by_then"), "more"),
+    "outcome_not_known": "misread",
 }
 
 
@@ -38,21 +42,21 @@ def where_to_answer(refusal: Refusal) -> list[str]:
 
 def _word(name: str, options: Sequence[str], empty: str = "ask.detect") -> str | None:
     text = state.visit().text
-    return controls.pick(ONE_FILES + name, text(f"ask.{name}"), options, placeholder=text(empty))
+    return controls.pick(_PREFIX + name, text(f"ask.{name}"), options, placeholder=text(empty))
 
 
 def _code(name: str, codes: Collection[str]) -> str | None:
     text = state.visit().text
     labels = {code: _MARKS[code] if name == "decimal" else text(f"{name}.{code}") for code in codes}
     return controls.pick(
-        ONE_FILES + name, text(f"ask.{name}"), list(codes), placeholder=text("ask.detect"), wording=labels.__getitem__
+        _PREFIX + name, text(f"ask.{name}"), list(codes), placeholder=text("ask.detect"), wording=labels.__getitem__
     )
 
 
-def _typed_list(name: str, hint: str) -> tuple[str, ...]:
+def _typed_list(name: str, hint: str, label: str = "") -> tuple[str, ...]:
     text = state.visit().text
     typed = controls.typed(
-        st.text_input, ONE_FILES + name, text(f"ask.{name}"), "", placeholder=text(hint), max_chars=500
+        st.text_input, _PREFIX + name, label or text(f"ask.{name}"), "", placeholder=text(hint), max_chars=500
     )
     return tuple(filter(None, map(str.strip, re.split("[,;，、；]", typed))))
 
@@ -69,16 +73,17 @@ def sheet(visibility: dict[str, bool]) -> str | None:
     if len(visibility) < 2:
         return None
     label = state.visit().text("ask.sheet")
-    return controls.pick(f"{ONE_FILES}sheet", label, list(visibility), shown[0] if len(shown) == 1 else None)
+    return controls.pick(SHEET_CHOICE, label, list(visibility), shown[0] if len(shown) == 1 else None)
 
 
-def layout(sheet: str | None, is_text: bool) -> Options:
+def layout(sheet: str | None, is_text: bool, has_encoding: bool = False) -> Options:
     """The corrections that can be made before any column is known."""
     left, right = st.columns(2)
     chosen: dict[str, Any] = {}
     with left:
-        if is_text:
+        if is_text or has_encoding:
             chosen["encoding"] = _word("encoding", sources.ENCODINGS)
+        if is_text:
             chosen["separator"] = _code("separator", sources.SEPARATORS.values())
             chosen["extra_column"] = _code("extra_column", ("first", "last"))
         chosen |= {"decimal": _code("decimal", _MARKS), "dates": _code("dates", dates.ORDERS)}
@@ -90,16 +95,24 @@ def layout(sheet: str | None, is_text: bool) -> Options:
     return Options(sheet, **chosen)
 
 
+def own_codes(options: Options, names: Sequence[str]) -> Options:
+    """Codes for "not known" that hold in one column only."""
+    text, pairs = state.visit().text, []
+    for name in controls.pick_several(f"{_PREFIX}coded", text("ask.coded"), names):
+        label = text("ask.missing_in", column=controls.verbatim(name))
+        pairs += [f"{name}={code}" for code in _typed_list(f"missing_in{hash(name)}", "ask.words", label)]
+    return replace(options, missing_in=tuple(pairs))
+
+
 def kinds(options: Options, names: Sequence[str]) -> Options:
     text, chosen = state.visit().text, {}
     for place, name in zip([*st.columns(2), *st.columns(2)], _KINDS, strict=True):
         with place:
-            chosen[name] = controls.pick_several(ONE_FILES + name, text(f"ask.{name}"), names)
+            chosen[name] = controls.pick_several(_PREFIX + name, text(f"ask.{name}"), names)
     return replace(options, **chosen)  # type: ignore[arg-type]
 
 
 def outcome(source: Table) -> Choices | None:
-    """Column names are remembered from file to file, since a mended file usually has the same."""
     text = state.visit().text
     name = controls.pick("audit_outcome", text("ask.outcome"), list(source.columns))
     if name is None:
@@ -107,11 +120,16 @@ def outcome(source: Table) -> Choices | None:
     column, others = source.columns[name], [other for other in source.columns if other != name]
     values = list(outcome_values(column))
     negative: tuple[str, ...] = ()
+    competing: tuple[str, ...] = ()
     scope = hash((name, *values))
     positive = controls.pick_several(f"audit_positive{scope}", text("ask.positive"), values, obvious_positive(column))
     if len(values) > 2:
         rest = [value for value in values if value not in positive]
         negative = controls.pick_several(f"audit_negative{scope}", text("ask.negative"), rest, (), text("ask.the_rest"))
+        competing = controls.pick_several(f"audit_competing{scope}", text("ask.competing"), rest, (), text("ask.none"))
+    blank_means_no = column.blank is not None and controls.typed(
+        st.checkbox, f"audit_blank{scope}", text("ask.blank_means_no"), False
+    )
     # No column has an empty name, so that can stand for "none".
     patient = controls.pick(
         "audit_patient",
@@ -120,8 +138,15 @@ def outcome(source: Table) -> Choices | None:
         placeholder=text("ask.detect"),
         wording=lambda option: option or text("ask.no_patient"),
     )
-    drop = controls.pick_several("audit_drop", text("ask.drop"), others)
-    return Choices(name, positive, patient or None, drop, negative, no_patient=patient == "")
+    return Choices(
+        name,
+        positive,
+        patient or None,
+        negative=negative,
+        no_patient=patient == "",
+        competing=competing,
+        blank_means_no=blank_means_no,
+    )
 
 
 def several_rows(source: Table, choices: Choices) -> Choices:
@@ -131,6 +156,7 @@ def several_rows(source: Table, choices: Choices) -> Choices:
         choices,
         rows=_code("rows", ("first", "all")),
         first_visit=_word("first_visit", labels) if labels else None,
+        ids=_code("ids", ("separate", "shared")),
         blank_ids=_code("blank_ids", ("above", "separate")),
     )
 
@@ -143,7 +169,7 @@ def questions(source: Table, choices: Choices) -> Choices:
         return controls.pick(f"audit_{role}", text(f"ask.{role}"), others, placeholder=text("ask.none"))
 
     def number(name: str, **limits: float) -> float | None:
-        return controls.typed(st.number_input, ONE_FILES + name, text(f"ask.{name}"), format="%g", **limits)
+        return controls.typed(st.number_input, _PREFIX + name, text(f"ask.{name}"), format="%g", **limits)
 
     with left:
         baseline, date, site = column("baseline"), column("date"), column("site")
@@ -155,9 +181,12 @@ def questions(source: Table, choices: Choices) -> Choices:
 
 def trusted(source: Table, choices: Choices) -> Choices:
     others = [name for name in source.columns if name != choices.outcome]
-    return replace(choices, keep=controls.pick_several(f"{ONE_FILES}keep", state.visit().text("ask.keep"), others))
+    return replace(choices, keep=controls.pick_several(f"{_PREFIX}keep", state.visit().text("ask.keep"), others))
 
 
 def threshold() -> float:
     label = state.visit().text("ask.threshold")
-    return controls.typed(st.number_input, "audit_threshold", label, 50, min_value=1, max_value=99, width=320) / 100
+    limits = {"min_value": 0.01, "max_value": 99.99, "step": 1.0}
+    percent = controls.typed(st.number_input, "audit_threshold", label, 50.0, format="%g", width=320, **limits)
+    # Or 7% would be recorded as 0.07000000000000001.
+    return round(percent / 100, 10)

@@ -1,5 +1,6 @@
 """Widgets for settings. A control's label is the catalogue's `control.<name>`, and its options `<name>.<option>`."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
@@ -109,6 +110,12 @@ def typed(widget: Callable[..., Any], name: str, label: str, empty: Any = None, 
         **bound(name, kept.get(name, empty), lambda value: kept.update({name: value})),
     )
     return kept.get(name, empty)
+
+
+def verbatim(words: str) -> str:
+    """A user's own words for a label, which is Markdown. Only inside a code span is nothing a link or an image."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", words)), default=0))
+    return f"{fence} {' '.join(words.split())} {fence}"
 
 
 def pick(

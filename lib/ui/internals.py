@@ -47,6 +47,17 @@ def remove_uploads() -> None:
         context.uploaded_file_mgr.remove_session_files(context.session_id)
 
 
+def remove_downloads(is_meant: Callable[[bytes], bool]) -> None:
+    """Stops serving the files whose content `is_meant`. Safe to call from any thread."""
+    if not is_serving():
+        return
+    manager = Runtime.instance().media_file_mgr
+    with manager._lock:
+        for file_id in list(manager._file_metadata):
+            if (file := manager.read_file(file_id)) and is_meant(file.content):
+                manager._delete_file(file_id)
+
+
 def forget_gone_controls() -> None:
     """Streamlit keeps the callbacks of every control that a visitor has ever seen, and all that they refer to."""
     if context := get_script_run_ctx():

@@ -14,7 +14,7 @@ from itertools import count
 
 import streamlit as st
 
-from lib.ui import internals
+from lib.ui import downloads, internals
 
 _TICK_SECONDS = 1
 # A collection holds up everyone's reruns, so a busy server makes few.
@@ -39,7 +39,10 @@ def _close_expired(patience: float) -> bool:
             session.last_seen = now
         elif now - session.last_seen > patience + _TICK_SECONDS:
             _sessions.pop(session_id).close()
+            downloads.forget(session_id)
             closed = True
+        else:
+            downloads.unpublish(session_id)
     return closed
 
 

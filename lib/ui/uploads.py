@@ -12,22 +12,35 @@ import streamlit as st
 from lib.audit import limits
 from lib.audit.limits import Refusal
 from lib.charts import markup
-from lib.ui import internals, state
+from lib.ui import downloads, internals, state
 
 T = TypeVar("T")
 PATIENCE_SECONDS = 90
-# The start of the name of every choice that holds for one file only.
-ONE_FILES = "audit_file_"
+# The start of the name of every choice about a file.
+_CHOICES = "audit_"
+SHEET_CHOICE = "audit_file_sheet"
 TURN = threading.Semaphore(1)
 
 
 @dataclass(eq=False)
 class OwnFile:
-    """`worked` keeps the latest result of each step, with the settings that it was for."""
+    """`worked` keeps the latest result of each step, with the settings that it was for.
+
+    `put_by` has the choices that were made for each sheet other than the open `sheet`.
+    """
 
     name: str
     data: bytes
     worked: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
+    sheet: str | None = None
+    put_by: dict[str | None, dict[str, Any]] = field(default_factory=dict)
+
+    def turn_to(self, sheet: str | None) -> None:
+        """A choice belongs to one sheet, and is there again when the user comes back to it."""
+        if sheet != self.sheet:
+            self.put_by[self.sheet] = _take_choices()
+            state.visit().typed |= self.put_by.pop(sheet, {}) | {SHEET_CHOICE: sheet}
+            self.sheet = sheet
 
     def has(self, step: str, settings: Hashable) -> bool:
         return step in self.worked and self.worked[step][0] == settings
@@ -72,27 +85,26 @@ def _drop_streamlits_copy() -> None:
     internals.remove_uploads()
 
 
-def _forget(prefix: str) -> None:
+def _take_choices() -> dict[str, Any]:
     typed = state.visit().typed
-    for name in [name for name in typed if name.startswith(prefix)]:
-        del typed[name]
+    return {name: typed.pop(name) for name in list(typed) if name.startswith(_CHOICES)}
 
 
 def _take(key: str) -> None:
     state.touch()
     # A lagging browser reports the previous uploader again, and its file has been dropped.
     if key == _uploader_key() and (file := st.session_state[key]):
+        _clear()
         st.session_state["own_file"] = OwnFile(file.name, file.getvalue())
-        # How one file is to be read says nothing about the next.
-        _forget(ONE_FILES)
         _drop_streamlits_copy()
 
 
 def _clear() -> None:
     state.touch()
     st.session_state.pop("own_file", None)
-    # The choices hold the file's column names.
-    _forget("audit_")
+    # The choices hold the file's column names, and say nothing about the next file.
+    _take_choices()
+    downloads.withdraw()
 
 
 def uploader() -> OwnFile | None:

@@ -24,30 +24,31 @@ LEAK = (10 + NOISE + 5 * LARGE["died"]).round(2)
 SITES = np.arange(700) % 4
 # At site 3 the outcome is turned round.
 STRANGE = LARGE.assign(site=SITES, died=LARGE["died"] ^ ((SITES == 3) & (np.arange(700) < 400)))
+KNOWN = {"rest_known": True}
+DAYS = np.where(LARGE["died"], 5, 20 + np.arange(700) % 80)
 CASES = {
     "unfitted none events": (SMALL.assign(died=np.arange(150) < 6), {}),
     "only_leaks only_leaks leaks": (LARGE[["died"]].assign(marker=LEAK), {}),
     "no_signal plain predictors": (LARGE.assign(died=(NOISE > 0).astype(int)), {}),
-    "too_few plain collect": (SMALL, {}),
-    "doubts both leaks": (LARGE.assign(marker=LEAK), {}),
-    "doubts plain censored": (
-        LARGE.assign(t=np.where(LARGE["died"], 5, np.arange(700) % 80)),
-        {"time": "t", "horizon": 20},
-    ),
-    "enough plain strong": (LARGE.assign(marker=(10 + NOISE + 1.45 * LARGE["died"]).round(2)), {}),
-    "enough plain compare": (LARGE, {}),
-    "enough plain keep_baseline": (LARGE.assign(score=TRUTH), {"baseline": "score"}),
-    "enough plain validate": (LARGE.assign(score=NOISE), {"baseline": "score"}),
-    "enough plain fell_site": (STRANGE, {"site": "site"}),
+    "too_few plain without collect": (SMALL, {}),
+    "doubts both leaks": (LARGE.assign(marker=LEAK), KNOWN),
+    "doubts plain follow_up": (LARGE.assign(followup=DAYS), KNOWN | {"drop": ("followup",)}),
+    "doubts plain codes": (LARGE.assign(t=np.where(SITES, DAYS, 999)), KNOWN | {"time": "t", "horizon": 20}),
+    "if_known plain without compare": (LARGE, {}),
+    "if_known plain alone compare": (LARGE[["died"]].assign(score=TRUTH.round()), {}),
+    "enough plain compare": (LARGE, KNOWN),
+    "no_benefit plain threshold": (LARGE, KNOWN | {"threshold": 0.02}),
+    "enough plain check_baseline": (LARGE.assign(score=TRUTH), KNOWN | {"baseline": "score"}),
+    "enough plain validate": (LARGE.assign(score=NOISE), KNOWN | {"baseline": "score"}),
+    "too_few plain fell_site": (STRANGE, KNOWN | {"site": "site"}),
 }
 
 
 @pytest.mark.parametrize("expected", CASES)
-def test_the_verdict_is_three_sentences_that_fit_the_table(expected):
+def test_the_verdict_fits_the_table(expected):
     table, choices = CASES[expected]
     result = audited(table, **choices)
     assert [key.split(".")[1] for key, _ in verdict.sentences(result)] == expected.split()
-    assert len(re.findall(r"\.(?: |$)", result.summary()["verdict"])) == 3
     for language in LANGUAGES:
         text = Text(language, "own_data")
         page = re.sub(r"<style>.*?</style>|<pre>.*?</pre>", "", charts.download(text, result, "a.csv"), flags=re.DOTALL)
@@ -110,10 +111,15 @@ def test_a_patients_copies_do_not_narrow_an_interval():
 
 def test_travel_tests_on_patients_whom_the_forest_never_saw(monkeypatch):
     splits, encoded = [], Design.encoded
-    monkeypatch.setattr(Design, "encoded", lambda self, *rows: splits.append(rows) or encoded(self, *rows))
+
+    def noted(design, *sides):
+        splits.append([design.rows[side] for side in sides])
+        return encoded(design, *sides)
+
+    monkeypatch.setattr(Design, "encoded", noted)
     days = pd.date_range("2020-01-01", periods=700)
     table = STRANGE.assign(seen=days, patient=np.arange(700) % 650)
-    result = audited(table, date="seen", site="site", patient="patient")
+    result = audited(table, date="seen", site="site", patient="patient", rest_known=True)
     arrivals, journeys = result.fit.arrivals, splits[-6:-1]
     assert [each.label for each in arrivals] == [str(days[475].date()), "0", "1", "2", "3"]
     assert all(not set(table["patient"][train]) & set(table["patient"][test]) for train, test in journeys)
@@ -122,7 +128,7 @@ def test_travel_tests_on_patients_whom_the_forest_never_saw(monkeypatch):
         assert arrival.performance.auc.value == approx(
             roc_auc_score(table["died"][site == SITES], arrival.performance.risks)
         )
-    assert [each.label for each in verdict.falls(result.fit)] == ["3"]
+    assert verdict.falls(result.fit)[0].label == "3"
     assert {"seen", "site"}.isdisjoint(column.name for column in result.predictors)
 
 

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lib.audit.limits import Refusal
+from lib.audit.study import Choices, study
 from tests.audit.wards import as_text, inspected, lines_of, opened, said, values, ward
 
 WARD = ward(60)
@@ -116,3 +117,54 @@ def test_taiwanese_windows_has_signs_that_big5_lacks():
     names = ["病歷號", "年齡", "費用€", "體溫～", "恒"]
     table = opened(as_text([names, *lines_of(WARD)[1:]]).encode("cp950"))
     assert (list(table.columns), table.encoding) == (names, "cp950")
+
+
+@pytest.mark.parametrize("letters", ["AB", "A", "EW", "CD"])
+def test_lettered_wards_are_names_and_not_numbers_with_units(letters):
+    wards = [f"{5 + at % 12}{letters[at // 12 % len(letters)]}" for at in range(60)]
+    column = opened(WARD.assign(ward=wards)).columns["ward"]
+    assert (column.kind, [column.label(value) for value in column.values]) == ("category", wards)
+    assert lab([f"{weight}g" for weight in range(900, 960)]) == list(range(900, 960))
+
+
+@pytest.mark.parametrize("sign", ["'--", "---", "/", "..", "??"])
+def test_a_sign_for_nothing_leaves_a_few_numbers_numbers(sign):
+    assert lab([sign, 1, 2, 3] * 15) == [-1, 1, 2, 3] * 15
+
+
+def test_brackets_mean_a_negative_number_unless_the_column_has_minus_signs():
+    cells = [f"({level})" if at % 2 else level for at, level in enumerate(LEVELS)]
+    assert lab(cells) == [-level if at % 2 else level for at, level in enumerate(LEVELS)]
+    assert inspected(WARD.assign(lab=cells)).findings["unread"][0][0] == "bracketed"
+    assert lab(["(7.5)", "-2.5", "–3.5", *LEVELS[3:]])[:3] == [-1, -2.5, -3.5]
+
+
+def test_a_code_for_not_known_can_hold_in_one_column():
+    table = WARD.assign(**{"a=b": [0, 5] * 30})
+    read = values(table, missing_in=("A=B=0",))
+    assert (read["a=b"], read["died"]) == ([-1, 5] * 30, WARD["died"].tolist())
+    with pytest.raises(Refusal, match="outcome_not_known"):
+        study(opened(table, missing=("0",)), Choices("died"))
+    with pytest.raises(Refusal, match="bad_missing_in"):
+        opened(table, missing_in=("0",))
+
+
+@pytest.mark.parametrize("typed_into_a_date_cell", [False, True])
+def test_a_column_of_years_shows_as_years(typed_into_a_date_cell):
+    years = [2015 + at % 5 for at in range(60)]
+    cells = [datetime.date(1899, 12, 30) + datetime.timedelta(year) for year in years]
+    column = opened(WARD.assign(seen=cells if typed_into_a_date_cell else years), as_date=("seen",)).columns["seen"]
+    assert [column.label(value) for value in column.values] == list(map(str, years))
+
+
+@pytest.mark.parametrize("typed", ["%d/%m/%Y", "%m/%d/%Y"])
+def test_dates_that_a_spreadsheet_half_swapped_are_put_back_and_reported(typed):
+    def saved(day, swap):
+        if day.day > 12:
+            return day.strftime(typed)
+        return day.replace(month=day.day, day=day.month) if swap else day
+
+    table = WARD.assign(date=[saved(day, True) for day in DAYS])
+    assert (values(table)["date"], inspected(table).findings["unread"][0][0]) == (DAY_NUMBERS, "swapped")
+    mixed = WARD.assign(date=[day if at % 2 else saved(day, False) for at, day in enumerate(DAYS)])
+    assert (values(mixed)["date"], "unread" in inspected(mixed).findings) == (DAY_NUMBERS, False)

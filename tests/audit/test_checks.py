@@ -77,7 +77,16 @@ def test_each_kind_of_leak(clean, chance, checks_only):
     ill, noise = clean["disease"] == 1, chance.normal(size=297)
     planted = {
         "marker": (noise + 4 * ill, "values"),
-        "either_end": (np.where(ill, 6 * np.sign(noise), 0) + chance.normal(size=297), "values"),
+        "either_end": (np.where(ill, 6 * np.sign(noise), 0), "values"),
+        "cpr_minutes": (np.where(ill & (noise > 0), 1 + noise, 0), "one_sided"),
+        "went_to": (
+            np.where(
+                ill & (noise > 0), np.where(noise > 0.7, "morgue", "coroner"), np.where(noise > -1, "home", "rehab")
+            ),
+            "one_sided",
+        ),
+        "cause": ([f"cause number {at}" if flag else "none given" for at, flag in enumerate(ill)], "one_sided"),
+        "rtime": (np.where(ill, 300, 900) * chance.exponential(size=297), "follow_up"),
         "ward": (np.where(ill ^ (noise > 2), "cardiac", "general"), "values"),
         "stent_mm": (np.where(ill & (noise > -0.3), 3 + noise, np.nan), "gaps"),
         "stented": (ill & (noise > 0), "one_sided"),
@@ -86,6 +95,7 @@ def test_each_kind_of_leak(clean, chance, checks_only):
         "Discharge date": (np.full(297, "2024-01-05"), "name"),
     }
     innocent = dict.fromkeys(("prothrombin time", "family history of sudden death", "glucose"), noise)
+    innocent["exercise time"] = 9 - 2 * ill + noise
     result = run(clean.assign(**{name: values for name, (values, _) in planted.items()}, **innocent))
     assert {values["column"]: why for why, values in result.findings["leaks"]} == {
         name: f"leak_{why}" for name, (_, why) in planted.items()
@@ -108,8 +118,8 @@ def test_identifiers_free_text_and_placeholders(clean, chance, checks_only):
     assert result.identifiers == ["seq", "MRN", "tag"]
     assert [column.name for column in result.predictors][13:] == ["platelets", "visits"]
     assert [tuple(values.values()) for _, values in result.findings["placeholders"]] == [
-        ("chol", 0, 20),
-        ("thalach", 999, 5),
+        ("chol", "0", 20),
+        ("thalach", "999", 5),
     ]
     assert result.findings["missing"][0][1]["count"] == 30
 

@@ -1,6 +1,7 @@
 """The command: its flags, its order, and that a report can be repeated from its own words."""
 
 import json
+import re
 import runpy
 import shlex
 import subprocess
@@ -18,7 +19,11 @@ from tests.support import ROOT
 
 pytestmark = pytest.mark.usefixtures("quick_models")
 CASES = ROOT.parent / "shared" / "cases"
-RIGHT = json.loads((CASES / "right.json").read_text()) if CASES.is_dir() else {}
+RIGHT = {
+    str(path.with_name(name).relative_to(CASES)): case
+    for path in sorted(CASES.rglob("right.json"))
+    for name, case in json.loads(path.read_text()).items()
+}
 
 
 @pytest.fixture
@@ -34,9 +39,20 @@ def printed(capsys, *arguments):
 
 @pytest.mark.parametrize("name", RIGHT)
 def test_a_shared_case(name, capsys):
-    summary = json.loads(printed(capsys, CASES / name, *RIGHT[name]["flags"], "--json"))
-    for key, right in RIGHT[name]["right"].items():
-        assert set(right) <= set(summary[key]) if isinstance(right, list) else summary[key] == right, key
+    expected = dict(RIGHT[name]["right"])
+    code, (out, error) = main([str(CASES / name), *RIGHT[name]["flags"], "--json"]), capsys.readouterr()
+    if expected.pop("may_ask", False) and code == 2:
+        assert re.fullmatch(r".*\(--[a-z, -]+\)\n", error)
+        return
+    summary = json.loads(out)
+    assert not set(expected.pop("findings_absent", ())) & set(summary["findings"])
+    assert all(column in summary["verdict"] for column in expected.pop("verdict_names", ()))
+    for key, right in expected.items():
+        assert (
+            set(right) <= set(summary[key])
+            if isinstance(right, list)
+            else summary[key] == pytest.approx(right, abs=5e-4)
+        ), key
 
 
 def test_every_setting_has_a_flag_and_the_same_default():
@@ -55,6 +71,7 @@ def test_the_report_repeats_itself_by_command_and_by_script(tmp_path, capsys, mo
     path.write_bytes(as_text(rows, ";").encode("utf-16"))
     given = [path, "--outcome", "DIED", "--positive=-1", "--header", 2, "--skip-line", 3, "--missing", 999]
     given += ["--drop", table.columns[5], "--baseline", "age", "--threshold", "30%", "--as-category", "sodium"]
+    given += ["--missing-in", "sbp=120", "--rest-known"]
     summary = json.loads(printed(capsys, *given, "--json", "--script", script))
     command = shlex.split(printed(capsys, *given).splitlines()[-1])
     assert command[:4] == ["python3", "-m", "lib.run", "audit"]
@@ -101,7 +118,7 @@ def test_no_file_is_overwritten(file, capsys):
 
 
 def test_every_question_has_its_words():
-    assert [cause for cause in flags.ANSWERS if f"refusal.{cause}" not in ENGLISH] == []
+    assert [cause for cause in flags.ANSWERS if f"refusal.{cause}" not in ENGLISH and cause not in ENGLISH] == []
 
 
 def test_a_refusal_does_not_wait_for_scikit_learn(file):

@@ -5,6 +5,7 @@ import io
 import zipfile
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pyreadstat
 import pytest
@@ -144,3 +145,54 @@ def test_a_damaged_file_gives_a_table_or_a_refusal(binaries, which, share, patch
         return
     assert {column.kind for column in table.columns.values()} <= {*kinds.MODELLED, "date", "text", "empty"}
     assert len(table) == 40, "a file that lost rows must not pass for whole"
+
+
+@pytest.mark.parametrize(
+    ("write", "display", "stored", "day"),
+    [
+        (pyreadstat.write_dta, "%tdDD/NN/CCYY", 21_929, "2020-01-15"),
+        (pyreadstat.write_dta, "%dD_m_Y", 21_929, "2020-01-15"),
+        (pyreadstat.write_dta, "%tcDDmonCCYY_HH:MM", 21_929 * 86_400_000, "2020-01-15"),
+        (pyreadstat.write_dta, "%tm", 721, "2020-02-01"),
+        (pyreadstat.write_dta, "%tq", 241, "2020-04-01"),
+        (pyreadstat.write_dta, "%tw", 3121, "2020-01-08"),
+        *((pyreadstat.write_sav, each, 13_797_216_000, "2020-01-01") for each in ("MOYR8", "QYR6", "WKYR10")),
+    ],
+)
+def test_a_packages_date_in_any_display_format(write, display, stored, day, tmp_path):
+    data = packaged(WARD.assign(x=float(stored)), write, tmp_path, variable_format={"x": display})
+    column = opened(data).columns["x"]
+    assert (column.kind, column.label(column.values[0])) == ("date", day)
+
+
+def test_an_older_stata_file_is_read_in_the_chosen_encoding():
+    file = io.BytesIO()
+    WARD.assign(ward="abcd").to_stata(file, write_index=False, version=114)
+    data = file.getvalue().replace(b"abcd", "內科".encode("cp950"))
+    table = opened(data, encoding="cp950")
+    assert (table.columns["ward"].label(0), table.options.encoding) == ("內科", "cp950")
+    with pytest.raises(Refusal, match=r"^encoding$"):
+        opened(data, encoding="no such code")
+
+
+@pytest.mark.parametrize("old", [False, True])
+def test_a_percentage_is_read_as_the_sheet_shows_it(old):
+    shares, file = ["<1%" if at % 4 == 0 else at / 100 for at in range(40)], io.BytesIO()
+    book = xlwt.Workbook() if old else openpyxl.Workbook()
+    sheet = book.add_sheet("data") if old else book.active
+    for line, row in enumerate(zip(["stain", *shares], ["age", *WARD["age"].tolist()], strict=True)):
+        for column, (cell, style) in enumerate(zip(row, ("0%", '0"%"'), strict=True)):
+            if old:
+                sheet.write(line, column, cell, xlwt.easyxf(num_format_str=style))
+            else:
+                sheet.cell(line + 1, column + 1, cell).number_format = style
+    book.save(file)
+    assert values(file.getvalue()) == {"stain": [at if at % 4 else 1 for at in range(40)], "age": CLEAN["age"]}
+
+
+@pytest.mark.parametrize(
+    "start", ["", "<html>", '<meta charset="utf-8">\n<style>td {}</style>\n', "MIME-Version: 1.0\n"]
+)
+def test_a_web_page_is_called_one(start):
+    with pytest.raises(Refusal, match="web_page"):
+        opened((start + WARD.to_html()).encode())

@@ -117,7 +117,10 @@ def test_an_outcome_on_a_later_row_joins_the_first_visit_and_nothing_else_does(a
         "in two arms": table.assign(redcap_event_name=other_arm),
         "with no visit column": table.drop(columns="redcap_event_name"),
     }[arranged]
-    result = inspected(table)
+    if arranged == "with no visit column":
+        with pytest.raises(Refusal, match="which_rows"):
+            inspected(table)
+    result = inspected(table, patient="record_id" if arranged == "with no visit column" else None)
     order = np.argsort(result.study.patient.values)
     found = {column.name: column.values[order].tolist() for column in result.predictors if column.kind == "number"}
     assert found | {"died": result.study.y[order].tolist()} == WARD.to_dict("list")
@@ -176,8 +179,9 @@ def test_the_outcome_at_a_horizon():
     cases = pd.DataFrame({"died": [1, 1, 1, 0, 0, 0, 1], "days": [10, 30, 31, 29, 30, 90, None]})
     table = ward(70).assign(**pd.concat([cases] * 10, ignore_index=True))
     result = inspected(table, time="days", horizon=30)
-    assert (result.study.y[:5].tolist(), len(result.study.y), result.study.censored) == ([1, 1, 0, 0, 0], 50, 20)
-    assert result.findings["censored"] == [("censored", {"count": 20, "share": 20 / 70})]
+    assert (result.study.y[:5].tolist(), len(result.study.y), result.study.censored) == ([1, 1, 0, 0, 0], 50, 10)
+    assert result.findings["censored"] == [("censored", {"count": 10, "share": 10 / 60})]
+    assert ("no_time", {"column": "days", "count": 10}) in result.study.notes
     assert "days" not in [column.name for column in result.predictors]
     assert "censored" not in inspected(table.dropna(), time="days", horizon=20).findings
 
@@ -201,7 +205,7 @@ def test_the_outcome_at_a_horizon():
 )
 def test_a_choice_that_cannot_work_names_its_cause(choices, cause):
     with pytest.raises(Refusal, match=f"^{cause}$"):
-        inspected(WARD.assign(word=["a", "b"] * 60, same=1), **choices)
+        inspected(WARD.assign(word=["a", "b", "c"] * 40, same=1), **choices)
 
 
 @pytest.mark.parametrize(
@@ -214,15 +218,18 @@ def test_a_choice_that_cannot_work_names_its_cause(choices, cause):
     ],
 )
 def test_an_id_that_looks_like_something_else(name, ids):
-    result = inspected(
-        seen_again(ids, name).assign(patient_row_id=range(240)).drop(columns=["patient_row_id"] * (name != "x7"))
-    )
+    result = inspected(seen_again(ids, name).assign(rownames=range(240)))
     assert (result.patients, len(result.predictors)) == (120, 4)
 
 
-def test_strangers_who_share_a_number_are_not_merged_but_pointed_out():
-    result = inspected(WARD.assign(patient_id=list(range(30)) * 4))
-    assert (result.patients, "repeated_ids" in result.findings) == (120, True)
+def test_strangers_who_share_a_number_are_asked_about():
+    table = WARD.assign(patient_id=list(range(30)) * 4)
+    with pytest.raises(Refusal, match="strangers"):
+        inspected(table)
+    assert [inspected(table, **answer).patients for answer in ({"no_patient": True}, {"patient": "patient_id"})] == [
+        120,
+        30,
+    ]
 
 
 def test_ditto_marks_belong_to_the_patient_above():
@@ -245,7 +252,9 @@ def test_the_first_visit_is_never_the_outcomes_own_unasked():
 
 def test_a_time_at_each_visit_gives_each_patients_follow_up():
     rows = [WARD.assign(id=range(120), day=day, died=WARD["died"] * (day == 365)) for day in (0, 30, 365)]
-    result = inspected(pd.concat(rows), time="day", horizon=365)
+    with pytest.raises(Refusal, match="which_times"):
+        inspected(pd.concat(rows), time="day", horizon=365, patient="id")
+    result = inspected(pd.concat(rows), time="day", horizon=365, rows="first")
     assert (result.study.censored, result.study.y.tolist()) == (0, WARD["died"].tolist())
 
 

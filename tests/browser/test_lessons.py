@@ -2,6 +2,7 @@ import re
 from itertools import product
 
 import pytest
+import urllib3
 from playwright.sync_api import expect
 
 from benchmarks.server import serve
@@ -9,7 +10,9 @@ from lib.charts import appraise
 from lib.measures import abstract
 from lib.measures.decisions import Clinic
 from lib.text import LANGUAGES, Text
+from tests.audit.wards import as_bytes, ward
 from tests.browser.driving import CHART, MAIN, choose, download, settle, sheets, tap
+from tests.support import eventually
 
 
 def test_a_deep_link_as_a_fresh_servers_first_request(browse):
@@ -147,6 +150,29 @@ def test_a_files_own_words_stay_text(browse, server, cohort):
     expect(report.locator("body")).to_contain_text(names[1])
     expect(browse(page.url).locator(MAIN)).not_to_contain_text("ward.csv")
     expect(tap(page, "Clear my file and its results").locator(MAIN)).not_to_contain_text("ward.csv")
+
+
+def test_a_downloaded_report_leaves_its_address_with_the_file(browse, server):
+    def status(address):
+        return urllib3.request("GET", address, timeout=10).status
+
+    def audit_and_download(seed):
+        file = {"name": "ward.csv", "mimeType": "text/csv", "buffer": as_bytes(ward(40, seed))}
+        page.locator("input[type=file]").set_input_files(file)
+        expect(page.locator(".tr-verdict")).to_have_count(0)
+        tap(choose(page, "Which column is the outcome?", "died"), "Run the audit")
+        with page.expect_download() as started:
+            page.get_by_role("button", name="Download the report").click()
+        assert ("/media/" in started.value.url, status(started.value.url)) == (True, 200)
+        return started.value.url
+
+    page = browse(f"{server.url}/own_data")
+    cleared = audit_and_download(0)
+    expect(tap(page, "Clear my file and its results").locator(MAIN)).not_to_contain_text("ward.csv")
+    assert status(cleared) == 404
+    left = audit_and_download(1)
+    page.close()
+    assert eventually(lambda: status(left) == 404, 10)
 
 
 def test_a_tab_that_reruns_alone_leaves_nothing_stale(browse, server):

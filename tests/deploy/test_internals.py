@@ -24,7 +24,7 @@ MARKS = sorted(
 )
 # By module: the class, if any, and what we use of it.
 PYTHON = {
-    "runtime.runtime": "Runtime instance exists is_active_session get_app_session close_session",
+    "runtime.runtime": "Runtime instance exists is_active_session get_app_session close_session media_file_mgr",
     "runtime.app_session": "AppSession shutdown session_state _fragment_storage"
     " _call_soon_on_event_loop _enqueue_forward_msg",
     "runtime.scriptrunner_utils.script_run_context": "ScriptRunContext session_id context_info"
@@ -34,6 +34,7 @@ PYTHON = {
     "runtime.state.session_state": "SessionState _new_widget_state _old_state _key_id_mapper",
     "runtime.pages_manager": "PagesManager main_script_hash uses_pages_directory",
     "runtime.memory_uploaded_file_manager": "MemoryUploadedFileManager remove_session_files",
+    "runtime.media_file_manager": "MediaFileManager read_file _file_metadata _delete_file _lock",
     "errors": "StreamlitSecretNotFoundError error_id",
 }
 

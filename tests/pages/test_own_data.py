@@ -1,3 +1,5 @@
+import numpy as np
+import pandas as pd
 import pytest
 
 from lib.audit import examples, fitting
@@ -33,10 +35,47 @@ def test_a_file_stays_in_its_session_until_cleared(chosen, monkeypatch):
     assert app.session_state["visit"].typed == {}
 
 
-def test_choices_outlast_a_refused_file(chosen, tables):
-    app = upload(chosen, b"%PDF-1.7")
-    assert "not a readable CSV" in words(app)
-    assert widget(upload(app, examples.file(tables, "clean")), "selectbox", "audit_outcome").value == "disease"
+def test_no_choice_is_carried_to_the_next_file():
+    visits = pd.concat([ward().assign(patient=range(120), sbp=visit) for visit in (1, 2)])
+    app = set_to(upload(visit("own_data"), as_bytes(visits)), "selectbox", "outcome", "died")
+    app = set_to(app, "selectbox", "patient", "")
+    assert "240 patients in the file" in words(app)
+    assert "both a time column and a horizon" in words(set_to(app, "selectbox", "time", "age"))
+    app = upload(app, as_bytes(visits))
+    assert app.session_state["visit"].typed == {}
+    assert "120 patients in the file" in words(set_to(app, "selectbox", "outcome", "died"))
+
+
+def test_a_choice_stays_with_its_own_sheet():
+    app = upload(visit("own_data"), as_workbook(one=[HEAD, *ROWS], two=[HEAD, *ROWS]))
+    app = set_to(set_to(app, "selectbox", "file_sheet", "one"), "text_input", "file_skip_line", "2, 3")
+    assert "22 rows" in words(app)
+    assert "24 rows" in words(set_to(app, "selectbox", "file_sheet", "two"))
+    assert "22 rows" in words(set_to(app, "selectbox", "file_sheet", "one"))
+
+
+def test_a_code_for_one_column_and_a_blank_that_means_no():
+    table = ward()
+    table.loc[:8, "sbp"] = 0
+    app = upload(visit("own_data"), as_bytes(table.assign(died=table["died"].map({1: "1", 0: ""}))))
+    assert "Say so if an empty cell" in words(set_to(app, "selectbox", "outcome", "died"))
+    app = ran(app.checkbox[0].check())
+    assert f"known for 120, and {table['died'].sum()} of them" in words(app)
+    app = set_to(app, "multiselect", "file_coded", ["sbp"])
+    assert "sbp: 9 (7.5%)" in words(ran(app.text_input[-1].set_value("0")))
+
+
+def test_marking_the_columns_settles_the_verdict():
+    table = ward(700)
+    table["marker"] = (np.random.default_rng(1).normal(size=700) + 2 * table["died"]).round(2)
+    app = set_to(upload(visit("own_data"), as_bytes(table)), "selectbox", "outcome", "died")
+    order = [each.label.split()[1] for each in app.radio]
+    assert (order[:2], len(order)) == (["marker", "age"], 5)
+    assert "only if this column is known at the moment of prediction: marker." in words(press(app, "Run the audit"))
+    app = ran(ran(app.radio[0].set_value("later")).checkbox[0].check())
+    assert [each.label.split()[1] for each in app.radio] == order
+    shown = words(press(app, "Run the audit"))
+    assert ("This table can support" in shown, "only if" in shown, "--drop=marker" in shown) == (True, False, True)
 
 
 def test_a_sheet_can_be_chosen():
@@ -85,7 +124,7 @@ def test_findings_come_before_the_models_and_a_threshold_needs_no_refit(monkeypa
     app = upload(visit("own_data"), as_bytes(ward().assign(OS_months=range(120, 0, -1), news=lambda t: t["age"] // 9)))
     app = set_to(set_to(app, "selectbox", "outcome", "died"), "selectbox", "baseline", "news")
     assert ("120 patients in the file" in words(app), "too few patients" in words(app), fits) == (True, True, [])
-    app = set_to(press(app, "Run the audit"), "number_input", "threshold", 20)
+    app = set_to(press(app, "Run the audit"), "number_input", "threshold", 7.5)
     shown = words(app)
-    assert shown.index("Verdict") < shown.index("too few patients") < shown.index("--baseline=news --threshold=0.2")
-    assert ("at a threshold of 20%" in shown, shown.count("too few patients"), fits) == (True, 1, [1])
+    assert shown.index("Verdict") < shown.index("too few patients") < shown.index("--baseline=news --threshold=0.075")
+    assert ("at a threshold of 7.5%" in shown, shown.count("too few patients"), fits) == (True, 1, [1])

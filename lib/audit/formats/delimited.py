@@ -16,7 +16,8 @@ from lib.audit.limits import Refusal
 _DETECTED = ["utf_8", "utf_16", "cp1252", "cp950", "gb18030"]
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "cp950", "big5hkscs", "gb18030", "cp932", "cp949")
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space"}
-_NO_TABLE = re.compile(r'[\x00-\x08\x0e-\x19]|\A\s*(%PDF|<\?xml|<!doctype|<html|[{[]\s*["{[])', re.IGNORECASE)
+_NO_TABLE = re.compile(r'[\x00-\x08\x0e-\x19]|\A\s*(%PDF|<\?xml|<!doctype|[{[]\s*["{[])', re.IGNORECASE)
+_WEB_PAGE = re.compile(r"\A\s*(<!doctype html|mime-version:)|^\s*(<[^<>]*>\s*){0,30}<(html|table)\b", re.I | re.M)
 _AS_R_WRITES = re.compile(r'"[^"]*"( "[^"]*")+\n')
 # Follows the last line. A quotation mark left open swallows it.
 _END = "\x1a"
@@ -46,6 +47,8 @@ def _lines(data: bytes, encoding: str) -> Iterator[str]:
 def dialect(data: bytes, encoding: str, separator: str | None) -> tuple[str, str]:
     """The separator, given by name or else detected, and the quotation mark."""
     top = [line[:6000].rstrip("\n") + "\n" for line in islice(_lines(data, encoding), limits.SPARE_ROWS)]
+    if _WEB_PAGE.search("".join(top)):
+        raise Refusal("web_page")
     if _NO_TABLE.search("".join(top)):
         raise Refusal("not_a_table")
     sample = "".join([line for line in top if not line.startswith("#")] or top)[:30_000]

@@ -5,7 +5,7 @@ from typing import Any
 
 import xlrd
 
-from lib.audit.formats import Rows, as_text, damage_refused, merges
+from lib.audit.formats import Rows, as_shown, damage_refused, merges
 
 
 def _book(data: bytes, **options: bool) -> Any:
@@ -23,22 +23,21 @@ def sheets(data: bytes) -> dict[str, bool]:
         return visible
 
 
-def _cell(kind: int, value: Any, datemode: int) -> str:
+def _cell(cell: Any, datemode: int, formats: dict[int, str]) -> str:
+    kind, value = cell.ctype, cell.value
     if kind == xlrd.XL_CELL_DATE and 1 <= value < 10**6:
         return str(xlrd.xldate_as_datetime(value, datemode))
     if kind == xlrd.XL_CELL_ERROR:
         return xlrd.error_text_from_code.get(value, "#N/A")
-    return as_text(bool(value) if kind == xlrd.XL_CELL_BOOLEAN else value)
+    return as_shown(bool(value) if kind == xlrd.XL_CELL_BOOLEAN else value, formats.get(cell.xf_index, ""))
 
 
 def read(data: bytes, name: str) -> tuple[Rows, int]:
     """The sheet's rows, and how many hold anything."""
     with damage_refused(), _book(data, formatting_info=True) as book:
         sheet, datemode = book.sheet_by_name(name), book.datemode
-    rows = (
-        (index + 1, [_cell(cell.ctype, cell.value, datemode) for cell in sheet.row(index)])
-        for index in range(sheet.nrows)
-    )
+        formats = {style.xf_index: book.format_map[style.format_key].format_str or "" for style in book.xf_list}
+    rows = ((index + 1, [_cell(cell, datemode, formats) for cell in sheet.row(index)]) for index in range(sheet.nrows))
     merged = [merges.Merge(column, top + 1, end) for top, end, column, _ in sheet.merged_cells]
     filled = sum(any(value != "" for value in sheet.row_values(index)) for index in range(sheet.nrows))
     return merges.filled_down(rows, merged), filled

@@ -11,12 +11,13 @@ from itertools import islice
 from typing import IO, Any
 
 from openpyxl.reader.excel import ExcelReader
+from openpyxl.styles.numbers import BUILTIN_FORMATS
 from openpyxl.styles.stylesheet import apply_stylesheet
 from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
 from openpyxl.worksheet._read_only import ReadOnlyWorksheet
 
 from lib.audit import cells, limits
-from lib.audit.formats import Rows, as_text, damage_refused, merges
+from lib.audit.formats import Rows, as_shown, as_text, damage_refused, is_percentage, merges
 
 _EXCEL_ROWS = 1_048_576
 _CHUNK = 2**20
@@ -87,17 +88,31 @@ def _survey(xml: IO[bytes]) -> _Survey:
     return survey
 
 
+def _has_percentages(book: Any) -> bool:
+    built_in = (BUILTIN_FORMATS.get(style.numFmtId, "") for style in book._cell_styles)
+    return any(map(is_percentage, [*built_in, *book._number_formats]))
+
+
+def _written(sheet: _Sheet, with_formats: bool) -> Iterator[list[str]]:
+    """Looking up each cell's format is slow, so it is done only for a workbook that needs it."""
+    for line in islice(sheet.iter_rows(values_only=not with_formats), _EXCEL_ROWS):
+        values = [cell.value for cell in line] if with_formats else line
+        # One formatted cell far to the right pads a row with thousands of empty ones.
+        used = 2 * limits.MAX_COLUMNS
+        if len(values) > used and values[used:].count(None) < len(values) - used:
+            limits.check_size(columns=len(values))
+        if with_formats:
+            yield [as_shown(cell.value, cell.number_format) for cell in line[:used]]
+        else:
+            yield list(map(as_text, values[:used]))
+
+
 def _rows(data: bytes, name: str, unsaved: dict[int, list[int]]) -> Rows:
     with _opened(data) as reader:
         reader.read_strings()
         apply_stylesheet(reader.archive, reader.wb)
         sheet = _Sheet(reader.wb, name, _parts(reader)[name][0], reader.shared_strings)
-        for number, values in enumerate(islice(sheet.iter_rows(values_only=True), _EXCEL_ROWS), start=1):
-            # One formatted cell far to the right pads a row with thousands of empty ones.
-            used = 2 * limits.MAX_COLUMNS
-            if len(values) > used and values[used:].count(None) < len(values) - used:
-                limits.check_size(columns=len(values))
-            row = list(map(as_text, values[:used]))
+        for number, row in enumerate(_written(sheet, _has_percentages(reader.wb)), start=1):
             for column in unsaved.get(number, ()):
                 row[column : column + 1] = [cells.UNSAVED]
             yield number, row
