@@ -21,6 +21,7 @@ MANY_CENSORED = 0.1
 KINDS = {
     "leaks": ("serious", "leakage", "too_good"),
     "follow_up": ("serious", "leakage", "why"),
+    "untimed": ("serious", "leakage", "why"),
     "repeats": ("serious", "leakage", "lab"),
     "repeated_ids": ("question", "leakage", "lab"),
     "strong": ("question", "leakage", "too_good"),
@@ -58,6 +59,11 @@ class Audit:
     @property
     def honest_predictors(self) -> list[Column]:
         return [column for column in self.predictors if column.name not in self.leaks]
+
+    @property
+    def leaky_predictors(self) -> list[str]:
+        """The other suspects have a role, or are of a kind that no model uses."""
+        return [column.name for column in self.predictors if column.name in self.leaks]
 
     @cached_property
     def _strengths(self) -> dict[str, float]:
@@ -139,6 +145,7 @@ def _about_outcome(study: Study) -> dict[str, list[Detail]]:
     lost, rarer = study.censored / (len(study.y) + study.censored), min(study.risk, 1 - study.risk)
     return {
         "follow_up": list(column_checks.unequal_follow_up(study)),
+        "untimed": list(column_checks.one_sided_times(study)),
         "censored": [("censored", {"count": study.censored, "share": lost})] if lost > MANY_CENSORED else [],
         "imbalance": [("rare", {"share": rarer})] if rarer < RARE else [],
     }
@@ -162,7 +169,8 @@ def inspect(study: Study) -> Audit:
     # Matching rows share a fold. They count as one patient only if neither an id nor the user says otherwise.
     who = study.people
     if who is None:
-        who = np.arange(len(keys)) if has_id or study.choices.no_patient else found.groups
+        are_copies = found.are_certain and not (has_id or study.choices.no_patient)
+        who = found.groups if are_copies else np.arange(len(keys))
     needs = size(study, [column for column in predictors if column.name not in leaks] or predictors, who)
     duplicates, originals = repeats.repeated(keys), repeats.first_of_each(keys)
     is_settled = has_id or study.patient is not None

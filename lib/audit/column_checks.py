@@ -7,9 +7,12 @@ import numpy as np
 from lib.audit import names, suspects
 from lib.audit.study import Detail, Study
 from lib.audit.table import Column
+from lib.measures.scores import difference, share
 
 # The notes on a column's reading that the user should look into, and not only know of.
 _WORRYING = ("unsaved", "strays", "other_unit", "day_numbers", "bracketed", "swapped")
+# In percentage points.
+_WIDE_GAP = 5
 
 Strengths = dict[Column, tuple[float, float]]
 
@@ -63,6 +66,15 @@ def unequal_follow_up(study: Study) -> Iterator[Detail]:
             if len(well) and well.min() < column.present.max():
                 low, high = column.label(well.min()), column.label(well.max())
                 yield "follow_up", {"column": column.name, "low": low, "high": high}
+
+
+def one_sided_times(study: Study) -> Iterator[Detail]:
+    """Rows with no time are left out. If their outcomes differ from the others', that bends every risk."""
+    if time := study.roles.get("time"):
+        ill, well = (share(np.isnan(time.values[study.status == outcome])) for outcome in (1, 0))
+        gap = difference(ill, well) if ill.total and well.total else None
+        if gap and abs(gap.value) >= _WIDE_GAP and gap.against(0, ".0f"):
+            yield "selective", {"column": time.name, "ill": 1 - ill.value, "well": 1 - well.value}
 
 
 def codes_in(study: Study, role: str) -> dict[float, int]:

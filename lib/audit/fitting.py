@@ -35,9 +35,9 @@ _Jobs = dict[Hashable, Callable[[], Any]]
 
 @dataclass(frozen=True)
 class Unconfirmed:
-    """The columns that carry the score, of those that nobody has said are known in time, and the forest without them.
+    """The columns that carry the score, of those that nobody has said are known in time, and the score without them.
 
-    `without` is None if no other predictor is left.
+    `without` is that of the model with the signal, or None if no other predictor is left. `trees` is for a forest.
     """
 
     columns: list[str]
@@ -88,6 +88,9 @@ class Fit:
 def _boosting(train: Cohort, test: Cohort) -> np.ndarray:
     with prognosis.one_thread():
         return prognosis.booster(ROUNDS, RATE).fit(train.X, train.y, train.weights).predict_proba(test.X)[:, 1]
+
+
+_OTHER_MODELS: dict[str, Recipe] = {"tree": models.small_tree, "boosting": _boosting, "logistic": models.logistic}
 
 
 def _risks(recipes: dict[str, Recipe], design: Design, train: np.ndarray, test: np.ndarray) -> dict[str, np.ndarray]:
@@ -143,9 +146,10 @@ def _unconfirmed(
         chief = chief[:-1]
     if not chief:
         return Unconfirmed(unmarked)
-    trees = found.trees // _FEWER
-    again = _Validation({"forest": partial(_forest, trees)}, design.without(chief), parts)
-    return Unconfirmed(chief, again.scored(run(again.jobs()))["forest"], trees)
+    trees = found.trees // _FEWER if found.with_signal == "forest" else 0
+    recipe = partial(_forest, trees) if trees else _OTHER_MODELS[found.with_signal]
+    again = _Validation({"again": recipe}, design.without(chief), parts)
+    return Unconfirmed(chief, again.scored(run(again.jobs()))["again"], trees)
 
 
 def fit(
@@ -168,18 +172,14 @@ def fit(
     suspects = sum(column.name in leaks for column in predictors)
     honest = design.without(leaks) if 0 < suspects < len(predictors) else design
     own = "forest" if honest is design else "without_leaks"
-    recipes: dict[str, Recipe] = {
-        own: forest,
-        "tree": models.small_tree,
-        "boosting": _boosting,
-        "logistic": models.logistic,
-    }
-    validations = [_Validation(recipes, honest, parts)]
+    validations = [_Validation({own: forest, **_OTHER_MODELS}, honest, parts)]
     if honest is not design:
         validations.append(_Validation({"forest": forest}, design, parts))
     if design.has_repeats:
         validations.append(_Validation({"ungrouped": forest}, honest, folds(cohort)))
-    journeys = comparisons.journeys(study, honest)
+    # A code such as 999 could turn a comparison round, or pass for the latest year.
+    coded = [role for role in ("baseline", "date") if column_checks.codes_in(study, role)]
+    journeys = [each for each in comparisons.journeys(study, honest) if each.by not in coded]
 
     jobs: _Jobs = {"importance": partial(reliance.importance, honest, parts, many_rows)}
     for validation in validations:
@@ -189,8 +189,7 @@ def fit(
 
     performance = {name: run for validation in validations for name, run in validation.scored(done).items()}
     baseline = None
-    # A code such as 999 could turn the comparison round.
-    if "baseline" in study.roles and not column_checks.codes_in(study, "baseline"):
+    if "baseline" in study.roles and "baseline" not in coded:
         baseline = comparisons.against_baseline(study.roles["baseline"], honest, performance[own].risks, study)
     arrivals = tuple(done[index] for index in range(len(journeys)))
     found = Fit(len(cohort), trees, performance, done["importance"], sketch(honest), baseline, arrivals)

@@ -22,7 +22,7 @@ ANSWERS = {
     "which_extra_column": "--extra-column",
     "which_patient": "--patient, --no-patient",
     "which_blank_ids": "--blank-ids",
-    "which_rows": "--rows",
+    "which_rows": "--rows first, --rows all",
     "which_horizon": "--time, --horizon",
     "encoding": "--encoding",
     "bad_missing_in": "--missing-in",
@@ -34,14 +34,15 @@ ANSWERS = {
     "rows_need_patient": "--patient",
     "bad_threshold": "--threshold",
     "bad_r_squared": "--r-squared",
-    "which_times": "--rows",
-    "which_ids": "--ids",
+    "which_times": "--rows first, --rows all",
+    "which_ids": "--ids separate, --ids shared",
     "ids_need_site": "--site",
     "strangers": "--patient, --no-patient, --ids",
     "which_blank_outcome": "--blank-means-no",
     "outcome_not_known": "--missing-in",
     "nobody_followed": "--horizon",
     "condition.without": "--drop, --keep, --rest-known",
+    "condition.other": "--drop, --keep, --rest-known",
     "condition.alone": "--drop, --keep, --rest-known",
     "next.leaks": "--drop, --keep",
     "next.follow_up": "--time, --horizon",
@@ -100,7 +101,7 @@ def _add_patients(group: Any) -> None:
     add("--first-visit", metavar="VALUE", help="its name in the column of visits")
     add("--drop", **_several("COLUMN", help="not known at prediction"))
     add("--keep", **_several("COLUMN", help="known at prediction: neither a leak nor an identifier"))
-    add("--rest-known", action="store_true", help="every column that is not dropped is known at prediction")
+    add("--rest-known", action="store_true", help="the other columns are known at prediction, but for suspected leaks")
 
 
 def _add_questions(group: Any) -> None:

@@ -87,8 +87,8 @@ def paragraph(text: Text, audit: Audit) -> str:
     # Every name is given: a methods section cannot end in an ellipsis.
     named = {
         "predictors": [column.name for column in used],
-        "leaks": audit.leaks if audit.honest_predictors else [],
-        "only_leaks": [] if audit.honest_predictors else audit.leaks,
+        "leaks": audit.leaky_predictors if audit.honest_predictors else [],
+        "only_leaks": [] if audit.honest_predictors else audit.leaky_predictors,
         "identifiers": audit.identifiers,
         "dropped": list(choices.drop),
         "trusted": list(choices.keep),
@@ -107,7 +107,9 @@ def paragraph(text: Text, audit: Audit) -> str:
         if study.censored:
             parts.append(("weighted", {"leaf": models.WEIGHTED_LEAF}))
         if fit.unconfirmed and fit.unconfirmed.without:
-            parts.append(("unconfirmed", {"columns": fit.unconfirmed.columns, "trees": fit.unconfirmed.trees}))
+            parts.append(("unconfirmed", {"columns": fit.unconfirmed.columns}))
+            if fit.unconfirmed.trees:
+                parts.append(("fewer_trees", {"trees": fit.unconfirmed.trees}))
         if fit.baseline:
             parts.append(("matched" if fit.baseline.matched else "baseline", {"column": fit.baseline.column}))
         parts += [(by, {"column": study.roles[by].name}) for by in dict.fromkeys(each.by for each in fit.arrivals)]

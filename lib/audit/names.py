@@ -13,7 +13,7 @@ NAMES_A_PERSON = re.compile(
     r"pa[tcz]ient|subj|participant|person|\b(pat|pt|pid|mrn|nhs|chart)\b|病[歷历案人]|患者|身[分份]"
 )
 # Programs add such a column when they save a table. It counts rows, and says nothing about patients.
-NAMES_A_ROW = re.compile(r"^(\d*|x|unnamed \d+|index|obs|row ?(names?|no|number|id)?)$")
+NAMES_A_ROW = re.compile(r"^(\d*|x|unnamed \d+|index|row ?(names?|no|number|id)?)$")
 # A name for a group of patients, however like an identifier it is.
 NAMES_A_GROUP = re.compile(
     r"\b(site|cent(er|re)|ward|clinic|practice|facility|doctor|physician|surgeon|provider|region|icu)\b"
@@ -37,7 +37,7 @@ NAMES_THE_FUTURE = re.compile(
 )
 # Any length of time. Only its values can tell whether it is follow-up.
 NAMES_A_SPAN = re.compile(r"time|days|weeks|months|years|\byrs\b|^t ?\d?$|[時时][間间]|[天月年][數数]")
-NAMES_A_SPAN_SO_FAR = re.compile(r"\b(age|since|ago|before|duration|pack|onset)\b")
+NAMES_A_SPAN_SO_FAR = re.compile(r"\b(age|since|ago|before|duration|pack|onset|symptoms?|door)\b")
 NAMES_THE_PAST = re.compile(r"\b(history|hx|family|prior|previous|past|predicted|expected)\b|家族|既往|病史")
 # Findings and drugs that only sound like the future.
 NAMES_THE_PRESENT = re.compile(

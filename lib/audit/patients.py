@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from lib.audit import names, people, visits
 from lib.audit.choices import Choices, Detail
@@ -52,6 +53,14 @@ def _numbering_site(table: Table, choices: Choices, patient: Column) -> Column |
     return site
 
 
+def _follow_up(time: np.ndarray, who: np.ndarray, ends: np.ndarray, has_event: np.ndarray) -> np.ndarray:
+    """The time in each patient's deciding row, or else their longest. An earlier visit's time cannot date an event."""
+    by_patient = pd.Series(time).groupby(who)
+    are_visit_times = by_patient.nunique().max() > 1
+    longest = np.where(has_event & are_visit_times, np.nan, by_patient.max())
+    return np.where(np.isnan(time[ends]), longest, time[ends])
+
+
 def _joined(table: Table, choices: Choices, who: np.ndarray, ended: np.ndarray) -> Patients:
     """Nothing from a later row is kept but the outcome and its time."""
     visit, time = visits.visit_column(table), table.find(choices.time) if choices.time else None
@@ -59,20 +68,21 @@ def _joined(table: Table, choices: Choices, who: np.ndarray, ended: np.ndarray) 
     outcome, patient = table.find(choices.outcome), table.find(choices.patient or "")
     if choices.blank_means_no and outcome.blank is not None:
         ended = np.where(outcome.blank, 0, ended)
-    starts, ends = (
-        visits.starting_rows(who, visit, first),
-        visits.outcome_rows(who, ended, time.values if time else None),
-    )
+    clock = table.find(choices.date) if choices.date else None
+    if clock is None and time and visits.runs_backwards(who, time.values):
+        clock = time
+    starts = visits.starting_rows(who, visit, first, clock.values if clock else None)
+    ends = visits.outcome_rows(who, ended, time.values if time else None)
     taken = {patient: patient.identity[first_of_each(who)]}
     if time:
-        longest = np.full(len(ends), np.nan)
-        np.fmax.at(longest, who, time.values)
-        taken[time] = np.where(np.isnan(time.values[ends]), longest, time.values[ends])
+        taken[time] = _follow_up(time.values, who, ends, ended[ends] == 1)
     short = visits.one_row_each(table, starts, taken).with_column(outcome.take(ends[starts >= 0]))
     notes: list[Detail] = [("one_row_each", {"rows": len(table), "patients": len(short)})]
     if visit and first is not None:
         choices = replace(choices, first_visit=visit.label(first))
         notes.append(("first_visit", {"column": visit.name, "value": visit.label(first)}))
+    elif clock:
+        notes.append(("earliest", {"column": clock.name}))
     if lost := len(starts) - len(short):
         notes.append(("no_first_visit", {"count": lost}))
     if later := [name for name, each in short.columns.items() if table.columns[name].distinct > each.distinct == 0]:
@@ -98,7 +108,7 @@ def settle(table: Table, choices: Choices, ended: np.ndarray) -> Patients:
         if not choices.ids and people.are_strangers(patient, outcome, visits.visit_column(table), columns):
             raise Refusal("strangers", column=patient.name)
         named_by = "header" if people.is_named(patient) else "guess"
-        notes.append(("found_patient", {"column": patient.name}))
+        notes.append(("named_patient" if named_by == "header" else "found_patient", {"column": patient.name}))
     if site:
         notes.append(("ids_by_site", {"column": patient.name, "site": site.name}))
     blanks = None

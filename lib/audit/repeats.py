@@ -10,7 +10,10 @@ from lib.audit.table import Column
 from lib.late import scipy
 
 _HALVINGS = 8
-_SURPRISE = 0.1
+# Times chance. Keeping rows in one fold does no harm, so it takes less evidence than counting them as one patient.
+_SUSPICIOUS, _CERTAIN = 1.5, 5
+# A row is distinctive if chance would give fewer other rows like it than this.
+_SURPRISE = 0.5
 
 
 def row_keys(columns: Iterable[np.ndarray]) -> np.ndarray:
@@ -38,12 +41,16 @@ def repeated(keys: np.ndarray) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Repeats:
-    """`copies` repeat an earlier row, identifiers aside. Rows with one number in `groups` must share a fold."""
+    """`copies` repeat an earlier row, identifiers aside. Rows with one number in `groups` must share a fold.
+
+    `are_certain` says that chance is no explanation at all for the copies.
+    """
 
     copies: int
     by_chance: bool
     visits: int
     groups: np.ndarray
+    are_certain: bool = False
 
 
 def _matching_pairs(keys: np.ndarray) -> float:
@@ -51,14 +58,14 @@ def _matching_pairs(keys: np.ndarray) -> float:
     return float((sizes * (sizes - 1) / 2).sum())
 
 
-def _match_by_chance(content: Sequence[np.ndarray], keys: np.ndarray) -> bool:
-    """With a few coarse columns, different patients match anyway.
+def _times_chance(content: Sequence[np.ndarray], keys: np.ndarray) -> float:
+    """At least how many times more often rows match than different patients would by chance.
 
-    Rows that match on one half of the columns and rows that match on the other half show how often. Findings go
-    together, so several ways of halving are tried, and copies must be well over the largest estimate.
+    Rows that match on one half of the columns and rows that match on the other half show what chance gives.
+    Findings go together, so several ways of halving are tried, and the largest estimate is used.
     """
     if len(content) < 2 or not _matching_pairs(keys):
-        return True
+        return 0
     pairs, chance, expected = len(keys) * (len(keys) - 1) / 2, np.random.default_rng(0), 0.0
     information = np.log([pairs / _matching_pairs(row_keys([values])) for values in content])
     for _ in range(_HALVINGS):
@@ -66,7 +73,8 @@ def _match_by_chance(content: Sequence[np.ndarray], keys: np.ndarray) -> bool:
         cut = 1 + abs(information[order].cumsum()[:-1] - information.sum() / 2).argmin()
         first, second = (row_keys(content[at] for at in half) for half in (order[:cut], order[cut:]))
         expected = max(expected, _matching_pairs(first) * _matching_pairs(second) / pairs)
-    return bool(scipy.stats.poisson.sf(_matching_pairs(keys) - 1, 2 * expected) > 0.01)
+    # The lower 99% limit of a Poisson count.
+    return float(scipy.special.gammaincinv(_matching_pairs(keys), 0.01) / expected)
 
 
 def _is_distinctive(content: Sequence[Column]) -> np.ndarray:
@@ -80,9 +88,11 @@ def find(content: Sequence[Column], patient: Column | None, people: np.ndarray |
     """`people` numbers each row's patient, where that is already known."""
     keys = row_keys(column.values for column in content)
     rows = copies = np.arange(len(keys))
+    times_chance = 0.0
     if repeated(keys):
         distinctive = _is_distinctive(content)
-        if not _match_by_chance([column.values[distinctive] for column in content], keys[distinctive]):
+        times_chance = _times_chance([column.values[distinctive] for column in content], keys[distinctive])
+        if times_chance > _SUSPICIOUS:
             copies = numbered(np.where(distinctive, keys, np.nan))
     by_chance = repeated(keys) > 0 and repeated(copies) == 0
     links, visits = [copies], 0
@@ -93,9 +103,5 @@ def find(content: Sequence[Column], patient: Column | None, people: np.ndarray |
     graph = scipy.sparse.coo_array(
         (np.ones(len(firsts)), (np.tile(rows, len(links)), firsts)), shape=(len(rows), len(rows))
     )
-    return Repeats(
-        repeated(keys if by_chance else copies),
-        by_chance,
-        visits,
-        scipy.sparse.csgraph.connected_components(graph, directed=False)[1],
-    )
+    groups = scipy.sparse.csgraph.connected_components(graph, directed=False)[1]
+    return Repeats(repeated(keys if by_chance else copies), by_chance, visits, groups, times_chance > _CERTAIN)

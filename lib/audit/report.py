@@ -128,7 +128,7 @@ def about_threshold(text: Text, fit: Fit, threshold: float) -> str:
 def about_baseline(text: Text, audit: Audit) -> list[str]:
     found = audit.fit and audit.fit.baseline
     if column_checks.codes_in(audit.study, "baseline"):
-        return [text("baseline.codes", column=short(audit.study.roles["baseline"].name))]
+        return [text("codes_untested", column=short(audit.study.roles["baseline"].name))]
     if not found:
         return [text("baseline.too_few" if "baseline" in audit.study.roles else "baseline.absent")]
     values = {"column": short(found.column), "found": found}
@@ -140,7 +140,7 @@ def about_baseline(text: Text, audit: Audit) -> list[str]:
     else:
         lines = [text("baseline.scores", **values), text(f"baseline.{found.verdict}", **values)]
     if found.turned:
-        lines.append(text("baseline.turned", **values))
+        lines.append(text("matched.turned" if matched and matched.cuts == 1 else "baseline.turned", **values))
     return [text.sentences(lines), text("baseline.unchecked", **values)]
 
 
@@ -159,12 +159,16 @@ def about_travel(text: Text, audit: Audit) -> list[str]:
         if run := fault.arrival.performance:
             values = {"risks": run.calibration.overall, "auc": run.auc, "usual": audit.fit.honest.auc}
             lines.append(text(f"fault.{fault.kind}", place=place(text, fault.arrival), **values))
+    if sum(fault.kind == "risks" for fault in faults) > 1:
+        lines.append(text("travel.pulled"))
     small = [place(text, each) for each in tried if each.performance and each.performance.too_few]
     if len(small) < len(tried) and not faults:
         lines.append(text("travel.held"))
     if small:
         lines.append(text("travel.small", places=text.join(small)))
     untried = [place(text, each) for each in audit.fit.arrivals if not each.performance]
+    if column_checks.codes_in(audit.study, "date"):
+        lines.append(text("codes_untested", column=short(asked.pop("date").name)))
     untried += [short(column.name) for role, column in asked.items() if role not in {a.by for a in audit.fit.arrivals}]
     if untried:
         lines.append(text("travel.too_few", places=text.join(untried)))

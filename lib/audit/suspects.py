@@ -71,7 +71,7 @@ def strength_of_gaps(column: Column, scored: np.ndarray, y: np.ndarray) -> tuple
     return _strength(y, np.isnan(column.values[scored]).astype(float)) if column.missing else (0.5, 0.5)
 
 
-def _only_in_events(flag: np.ndarray, y: np.ndarray, least: float = 0.3) -> bool:
+def _only_in_events(flag: np.ndarray, y: np.ndarray, least: float = 0.1) -> bool:
     """Like a cause of death: present in a good part of the events, in nobody else, and not by chance."""
     count = int(flag.sum())
     pure = count >= max(FEWEST, least * y.sum()) and bool(y[flag].all())
@@ -95,18 +95,22 @@ def _has_values_only_in_events(column: Column, values: np.ndarray, y: np.ndarray
 
 
 def is_follow_up(column: Column, scored: np.ndarray, y: np.ndarray) -> bool:
-    """Named as one; or named as any length of time, and cut short by the outcome, down to nearly nothing."""
+    """Named as one; or cut short by the outcome, down to nearly nothing.
+
+    A measurement can fall with the outcome too. So it must be named as a length of time, or look like days.
+    """
     if column.kind not in ("number", "date") or column.distinct < FEWEST:
         return False
     if _is_named(names.NAMES_FOLLOW_UP, column):
         return True
     is_span = _is_named(names.NAMES_A_SPAN, column) and not names.has(names.NAMES_A_SPAN_SO_FAR, column.name)
-    if column.kind == "date" or not is_span or column.present.min() < 0:
+    may_be_days = column.distinct >= 50 and not (column.present % 1).any()
+    if column.kind == "date" or not (is_span or may_be_days) or column.present.min() < 0:
         return False
     values = column.values[scored]
     values, y = values[~np.isnan(values)], y[~np.isnan(values)]
     shorter = auc_interval(y, -values)
-    if shorter is None or shorter.low <= 0.55:
+    if shorter is None or shorter.low <= 0.55 or not (is_span or shorter.value >= 0.9):
         return False
     return bool(np.percentile(values[y == 1], 10) < 0.3 * np.median(values[y == 0]))
 

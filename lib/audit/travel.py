@@ -40,8 +40,8 @@ def _chance_of_risks(arrival: Arrival, run: Performance, home: Performance) -> f
     size = arrival.effective_size
     events = here.observed.value * size
     # Half of the count itself goes to each tail, or whole numbers would make the test too timid.
-    at_least = scipy.special.betainc(events + 0.5, size - events + 0.5, expected)
-    return float(2 * min(at_least, 1 - at_least))
+    tails = (scipy.special.betainc, scipy.special.betaincc)
+    return float(2 * min(tail(events + 0.5, size - events + 0.5, expected) for tail in tails))
 
 
 def _tests(arrivals: tuple[Arrival, ...], home: Performance) -> list[Fault]:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from lib.audit.fitting import Fit
 
 # Repeats are serious too, but the folds have already allowed for them.
-_DOUBTS = ("follow_up", "leaks", "repeated_ids")
+_DOUBTS = ("follow_up", "untimed", "leaks", "repeated_ids")
 
 
 def falls(fit: "Fit") -> "list[Arrival]":
@@ -37,7 +37,8 @@ def _has_benefit(fit: "Fit", threshold: float) -> bool:
 def _doubt(audit: "Audit") -> Detail | None:
     """What must be settled before the score means anything."""
     for kind in _DOUBTS:
-        if kind in audit.findings:
+        is_answered = kind == "repeated_ids" and audit.study.choices.no_patient
+        if kind in audit.findings and not is_answered:
             return kind, {"columns": [values["column"] for _, values in audit.findings[kind] if "column" in values]}
     if column_checks.codes_in(audit.study, "time"):
         return "codes", {"column": audit.study.roles["time"].name}
@@ -59,6 +60,8 @@ def _support(audit: "Audit") -> Detail:
         return "too_few", {"size": audit.size}
     if _doubt(audit):
         return "doubts", {}
+    if falls(fit):
+        return "uneven", {}
     if not _has_benefit(fit, threshold):
         return "no_benefit", {"threshold": 100 * threshold}
     return "if_known" if fit.unconfirmed else "enough", {"size": audit.size}
@@ -72,7 +75,7 @@ def _score(audit: "Audit") -> Detail:
     values = {"auc": honest.auc, "scores": honest.scores, "threshold": 100 * audit.study.choices.threshold}
     return which, values | {
         "flattered": flattered.auc,
-        "leaks": [each.name for each in audit.predictors if each.name in audit.leaks],
+        "leaks": audit.leaky_predictors,
     }
 
 
@@ -83,23 +86,27 @@ def _condition(audit: "Audit") -> list[Detail]:
     if found.without is None:
         return [("condition.alone", {"columns": found.columns})]
     values = {"columns": found.columns, "count": len(found.columns)}
-    return [("condition.without", values | {"auc": found.without.auc, "scores": found.without.scores})]
+    key = "condition.without" if audit.fit and audit.fit.with_signal == "forest" else "condition.other"
+    return [(key, values | {"auc": found.without.auc, "scores": found.without.scores})]
 
 
 def _next(audit: "Audit", support: str) -> Detail:
     fit = audit.fit
     if doubt := _doubt(audit):
         return doubt
-    if column_checks.codes_in(audit.study, "baseline"):
-        return "codes", {"column": audit.study.roles["baseline"].name}
+    for role in ("baseline", "date"):
+        if column_checks.codes_in(audit.study, role):
+            return "codes", {"column": audit.study.roles[role].name}
     if fit is None:
         return "events", {}
-    if faults := travel.faults(fit.arrivals, fit.honest):
-        return f"fell_{faults[0].arrival.by}", {"label": faults[0].arrival.label}
+    if fallen := falls(fit):
+        return f"fell_{fallen[0].by}", {"label": fallen[0].label}
     if fit.baseline and fit.baseline.verdict != "ahead" and fit.baseline.own.against(0.5, ".2f") > 0:
         return "check_baseline", {"column": fit.baseline.column}
     if audit.size.patients < audit.size.needed:
-        return "collect", {"count": audit.size.needed - audit.size.patients}
+        # Some of the new patients will be censored too.
+        recruited = 1 + audit.study.censored / len(audit.study.y)
+        return "collect", {"count": round(recruited * (audit.size.needed - audit.size.patients))}
     if fit.with_signal != "forest":
         return "other_model" if fit.with_signal else "predictors", {}
     if support == "no_benefit":

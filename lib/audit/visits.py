@@ -32,7 +32,7 @@ def layout(table: Table, people: np.ndarray, event: np.ndarray, time: Column | N
     if visit and "redcap" in visit.name.casefold() and named_by != "guess":
         return "first"
     # These may be visits, which end in one outcome, or two eyes, which each have their own.
-    if time is not None and pd.Series(time.values).groupby(people).nunique()[several].gt(1).mean() > 0.5:
+    if time is not None and pd.Series(time.values).groupby(people).nunique()[several].gt(1).mean() > 0.1:
         raise Refusal("which_times", column=time.name, count=int(several.sum()))
     partly = outcomes[several] < rows[several]
     if partly.mean() <= 0.3 or (partly.mean() < 0.8 and several.sum() < FEWEST):
@@ -66,16 +66,27 @@ def first_visit(visit: Column, people: np.ndarray, event: np.ndarray, chosen: st
     return starts[0]
 
 
-def starting_rows(people: np.ndarray, visit: Column | None, first: float | None) -> np.ndarray:
-    """Each patient's first row at the first visit, or -1 if they have none. A study's other arms count too."""
-    rows = np.arange(len(people))
+def runs_backwards(people: np.ndarray, time: np.ndarray) -> bool:
+    """Each patient's newest row comes first. Two eyes are in no such order."""
+    steps = pd.Series(time).groupby(people).diff()
+    return bool((steps < 0).sum() > 9 * (steps > 0).sum())
+
+
+def starting_rows(
+    people: np.ndarray, visit: Column | None, first: float | None, when: np.ndarray | None = None
+) -> np.ndarray:
+    """Each patient's first row at the first visit, or -1 if they have none. A study's other arms count too.
+
+    `when` puts the rows in order, if the file's own order is not to be used.
+    """
+    rows = np.arange(len(people)) if when is None else np.argsort(when, kind="stable")
     if visit is not None and first is not None:
 
         def stem(value: float) -> str:
             return re.sub(r"\W*_?\(?arm[_ ]\d+.*", "", cells.clean(visit.label(value)))
 
         alike = [value for value in np.unique(visit.present).tolist() if stem(value) == stem(first)]
-        rows = rows[np.isin(visit.values, alike)]
+        rows = rows[np.isin(visit.values[rows], alike)]
     starts = np.full(people.max() + 1, -1)
     starts[people[rows[::-1]]] = rows[::-1]
     return starts

@@ -113,7 +113,7 @@ def test_a_competing_event_stays_in_and_the_table_counts_at_the_horizon():
         "other | No disease: a competing event | 20",
         "transplant | No disease: a competing event | 20",
         "waiting, followed to 365 | No disease | 20",
-        "waiting, last seen before 365 | Not known: others stand in | 20",
+        "waiting, last seen before 365 | Not known (censored) | 20",
     ]
     assert inspected(table, positive=("death",), competing=("transplant", "other")).summary()["risk_at_horizon"] is None
     with pytest.raises(Refusal, match="nobody_followed"):
@@ -147,3 +147,18 @@ def test_a_copy_of_the_final_status_is_a_leak_at_any_horizon():
     assert inspected(table.assign(state=table["died"].map({0: "A", 1: "D"})), time="days", horizon=60).leaks == [
         "state"
     ]
+
+
+def test_a_count_of_days_is_follow_up_under_any_name():
+    chance, died = np.random.default_rng(0), np.arange(600) % 5 == 0
+    days = np.where(died, chance.exponential(250, 600), chance.uniform(100, 4000, 600)).round()
+    result = inspected(followed(600)[0].drop(columns="days").assign(died=died, edrel=days))
+    assert (result.leaks, "follow_up" in result.findings) == (["edrel"], True)
+
+
+def test_times_that_are_missing_on_one_side_put_the_risk_in_doubt():
+    table = followed(800)[0]
+    lacking = table.index % 2 == 0
+    assert "untimed" not in inspected(table.assign(days=table["days"].mask(lacking)), **AT_ONE_YEAR).findings
+    one_sided = table.assign(days=table["days"].mask(lacking & (table["died"] == 0)))
+    assert "fill in the missing times in days" in audited(one_sided, **AT_ONE_YEAR).summary()["verdict"]

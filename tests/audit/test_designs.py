@@ -147,3 +147,30 @@ def test_a_blank_outcome_means_no_only_when_the_user_says_so():
     result = inspected(table, blank_means_no=True)
     assert (result.study.y.tolist(), result.findings["missing"][0][1]["count"]) == ([1] * 30 + [0] * 80, 10)
     assert ["Empty", "No disease", "80"] in report.outcome_rows(ENGLISH, result)
+
+
+@pytest.mark.parametrize("order", ["oldest first", "newest first", "by date"])
+def test_a_join_predicts_from_the_earliest_visit(order):
+    visits = [WARD.assign(id=range(120), day=day, sbp=100 + day, died=WARD["died"] * (day == 40)) for day in (0, 9, 40)]
+    table = pd.concat(visits).assign(year=lambda rows: 2000 + rows["day"] + rows["id"] % 3)
+    table = {"oldest first": table, "newest first": table[::-1]}.get(order, table.sample(frac=1, random_state=0))
+    found = inspected(table, rows="first", time="day", horizon=40, date="year" if order == "by date" else None).study
+    assert (set(found.table.columns["sbp"].values), found.events) == ({100}, WARD["died"].sum())
+
+
+def test_an_event_with_no_time_does_not_borrow_an_earlier_visits():
+    undated = (WARD["died"] == 1) & (WARD.index % 2 == 0)
+    last = WARD.assign(id=range(120), day=np.where(undated, np.nan, 40))
+    result = inspected(pd.concat([last.assign(day=0, died=0), last]), rows="first", time="day", horizon=40)
+    assert result.study.events == WARD["died"].sum() - undated.sum()
+    assert result.findings["untimed"][0][1]["well"] == 1
+
+
+@pytest.mark.parametrize("copies", [40, 200])
+def test_in_a_plain_table_copies_stay_with_their_originals(copies):
+    chance = np.random.default_rng(0)
+    table = ward(200)[["age", "died"]].assign(
+        sex=chance.integers(2, size=200), albumin=chance.normal(4, 0.5, 200).round(1)
+    )
+    groups = inspected(pd.concat([table, table[:copies]])).groups
+    assert (groups[:copies] == groups[200:]).mean() > 0.9

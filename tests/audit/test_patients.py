@@ -33,7 +33,10 @@ def test_a_patient_number_is_found_under_any_name_and_is_no_predictor(name, lett
     result = inspected(table)
     assert (result.patients, result.identifiers, len(result.predictors)) == (120, [name], 4)
     assert same_patients(result, table[name])
-    assert result.study.notes[0] == ("found_patient", {"column": name})
+    assert result.study.notes[0] == (
+        "named_patient" if name in ("chart_no", "病歷號") else "found_patient",
+        {"column": name},
+    )
 
 
 def test_keeping_a_patient_together_takes_away_the_flattery(quick_models):

@@ -72,11 +72,13 @@ def test_a_weak_fit_refutes_the_assumed_one(seed):
 
 def test_a_signal_that_only_the_regression_finds_is_credited_to_it():
     seen = 0
-    for seed in range(6):
-        result = audited(weak(500, 8, 0.45, seed), rest_known=True)
+    for seed in range(4):
+        result = audited(table := weak(500, 8, 0.45, seed), rest_known=True)
         forest, regression = (round(result.fit.performance[name].auc.low, 2) > 0.5 for name in ("forest", "logistic"))
         assert ("simpler model, logistic regression" in said(result)) == (regression and not forest)
         assert not (regression and "does not support" in said(result))
+        if regression and not forest:
+            assert result.fit.performance["logistic"].auc.value > audited(table).fit.unconfirmed.without.auc.value
         seen += regression and not forest
     assert seen
 
@@ -88,6 +90,19 @@ def test_a_site_that_ranks_well_but_has_another_risk_is_named():
     observed = table["died"][sites == 4].mean()
     assert "what is different at 4" in said(result)
     assert report.about_travel(ENGLISH, result)[1].endswith(f"but {observed:.0%} had the outcome.")
+
+
+def test_the_odd_site_is_named_first_though_it_pulls_the_others_predictions():
+    table, sites = ward(3000), np.arange(3000) % 3
+    odds = (table["age"] - 65) / 15 + 3 * (sites == 1)
+    table = table.assign(site=sites, died=(np.random.default_rng(0).logistic(size=3000) < odds).astype(int))
+    sentences = verdict.sentences(audited(table, site="site", rest_known=True))
+    assert (sentences[0][0], sentences[-1]) == ("support.uneven", ("next.fell_site", {"label": "1"}))
+
+
+def test_a_code_among_the_years_is_not_tested_as_the_latest():
+    result = audited(WARD.assign(year=np.where(NOISE > 0.5, 9999, 2000 + WARD.index % 9)), date="year", rest_known=True)
+    assert (result.fit.arrivals, verdict.sentences(result)[-1]) == ((), ("next.codes", {"column": "year"}))
 
 
 def test_among_twelve_identical_sites_one_is_named_in_about_one_run_in_twenty(monkeypatch):
@@ -124,7 +139,10 @@ def test_a_yes_no_baseline_is_compared_at_its_own_specificity_and_never_recommen
     sensitivity, specificity = doctor[WARD["died"] == 1].mean(), 1 - doctor[WARD["died"] == 0].mean()
     assert f"its sensitivity is {sensitivity:.0%} and its specificity {specificity:.0%}" in words
     assert (result.fit.baseline.verdict != "ahead", "was not checked" in words) == (True, True)
-    assert ("does not show that it is fit for use" in said(result), "keep using" in said(result)) == (True, False)
+    assert ("neither of the two has been shown fit for use" in said(result), "keep using" in said(result)) == (
+        True,
+        False,
+    )
 
 
 @pytest.mark.parametrize(
