@@ -25,7 +25,7 @@ from lib.experiments.models import CrossValidation, Recipe
 FULL_FOREST_ROWS = 1100
 ROUNDS, RATE = 100, 0.05
 # The forest that goes without the chief columns has this many times fewer trees, to keep the wait short.
-_FEWER = 3
+_FEWER, _FEWER_WITH_MANY_ROWS = 3, 5
 # The share of the wait that comes before that forest.
 _FIRST_PART = 0.85
 
@@ -146,7 +146,8 @@ def _unconfirmed(
         chief = chief[:-1]
     if not chief:
         return Unconfirmed(unmarked)
-    trees = found.trees // _FEWER if found.with_signal == "forest" else 0
+    fewer = _FEWER_WITH_MANY_ROWS if found.rows > FULL_FOREST_ROWS else _FEWER
+    trees = found.trees // fewer if found.with_signal == "forest" else 0
     recipe = partial(_forest, trees) if trees else _OTHER_MODELS[found.with_signal]
     again = _Validation({"again": recipe}, design.without(chief), parts)
     return Unconfirmed(chief, again.scored(run(again.jobs()))["again"], trees)
