@@ -199,11 +199,11 @@ def _by_behaviour(possible: Sequence[Column], outcome: Column, columns: Sequence
             ids, sites, [known[each] for each in others]
         ):
             likely.append(column)
-    has_id = unique_id(columns) is not None
-    # Where an id says that the rows are different people, only strong signs are worth a question.
-    doubtful = sure if has_id else likely
-    if doubtful and (has_id or not sure):
-        raise Refusal("which_patient", columns=[column.name for column in doubtful])
+    if sure and unique_id(columns):
+        raise Refusal("which_patient", columns=[column.name for column in sure])
+    # Where the header already names the patients, a weak sign is not worth a question.
+    if likely and not sure and not _by_name(columns):
+        raise Refusal("which_patient", columns=[column.name for column in likely])
     # A baseline measurement also stays with its patient, but two patients can share one.
     return max(sure, key=lambda each: (each.distinct, names.has(names.MAY_NAME_A_RECORD, each.name)), default=None)
 

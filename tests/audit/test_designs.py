@@ -96,6 +96,9 @@ def test_a_guess_never_overrules_an_id_that_does_not_repeat():
     assert ("copies", {"count": 30}) in result.findings["repeats"]
     with pytest.raises(Refusal, match="which_patient"):
         inspected(seen_again(NUMBERS, "x7").assign(record_id=range(240)))
+    flares = np.random.default_rng(0).integers(2, size=240)
+    with pytest.raises(Refusal, match="which_patient"):
+        inspected(seen_again(NUMBERS, "x7").assign(visit_id=range(240), died=flares))
 
 
 def test_copies_with_no_id_count_once_and_the_guess_is_shown():
