@@ -13,10 +13,12 @@ import numpy as np
 from benchmarks.audit import invented
 from benchmarks.server import Server, serve
 from benchmarks.visitor import MAIN_CONTROL, View, tabs_of, visitor
-from lib.text import LANGUAGES
+from lib.course import slides
+from lib.text import LANGUAGES, Text
 
 LESSONS = list(MAIN_CONTROL)
 PAUSE = 5
+CLUB_MINUTES = sum(slides.minutes_of("club").values())
 
 
 async def look(server: Server, page: str, query: str = "") -> View:
@@ -148,6 +150,51 @@ async def audit_largest_file(server: Server) -> None:
     print(f"A {len(data) / 2**20:.0f} MB file was audited in {time.perf_counter() - started:.0f} s.")
 
 
+async def uploads(people: int) -> None:
+    """Each sends the largest file at the same moment, beside a full room. Those who are let in run the audit."""
+    data = invented(100_000, 40).to_csv(index=False).encode()
+
+    async def send() -> bool:
+        async with visitor(server.port) as person:
+            await person.open("own_data")
+            view = await person.upload(server.url, data)
+            if taken := "no room for your file" not in view.words:
+                await person.choose("audit_outcome", "disease")
+                view = await person.press("Run the audit")
+                assert "Verdict" in view.words or "busy with other" in view.words
+            return taken
+
+    with serve("--server.enableXsrfProtection=false") as server:
+        await open_every_tab(server, LESSONS)
+        server.wait_until_idle()
+        load = asyncio.create_task(full_room(server, 120))
+        await asyncio.sleep(30)
+        print(f"With a room of 100: {server.megabytes:.0f} MB.")
+        taken = await asyncio.gather(*(send() for _ in range(people)))
+        await load
+        print(f"{people} uploads of {len(data) / 2**20:.0f} MB: {sum(taken)} taken, and the rest told to wait.")
+        print(f"The most at any moment: {server.peak_megabytes:.0f} MB.")
+
+
+async def projector(people: int) -> None:
+    """The teacher moves a control whose result is not ready, while each participant asks for a paper of their own."""
+    with serve() as server:
+        await look(server, "")
+        server.wait_until_idle()
+        _, query = await open_room(server)
+        async with visitor(server.port) as teacher:
+            await teacher.open("workshop", query)
+            await teacher.choose("plan__", Text("en", "workshop")("plan.club", minutes=CLUB_MINUTES))
+            await teacher.press("Present on this screen")
+            while "shortcut__" not in str([getattr(each, "id", "") for _, each in teacher.view.elements]):
+                await teacher.press("Next")
+            queue = asyncio.gather(*(look(server, "paper", f"seed={100 + each}") for each in range(people)))
+            await asyncio.sleep(3)
+            view = await teacher.choose("shortcut__", Text("en", "paper")("shortcut.late"))
+            last = max(each.seconds for each in await queue)
+        print(f"The projector waited {view.seconds:.1f} s, and the last of {people} participants {last:.0f} s.")
+
+
 async def memory(minutes: int) -> None:
     """The room goes on for five minutes more, while the largest file is audited."""
 
@@ -171,7 +218,7 @@ async def memory(minutes: int) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("test", choices=("cold", "room", "seeds", "memory"))
+    parser.add_argument("test", choices=("cold", "room", "seeds", "uploads", "projector", "memory"))
     parser.add_argument("--minutes", type=int, default=60, help="for memory")
     parser.add_argument("--people", type=int, default=100, help="for room")
     given = parser.parse_args()
@@ -179,6 +226,8 @@ if __name__ == "__main__":
         "cold": cold_start,
         "room": partial(room, given.people),
         "seeds": seeds,
+        "uploads": partial(uploads, 10),
+        "projector": partial(projector, 30),
         "memory": partial(memory, given.minutes),
     }
     asyncio.run(tests[given.test]())

@@ -32,6 +32,9 @@ def main() -> int:
     os.environ.setdefault("STREAMLIT_SERVER_ADDRESS", "127.0.0.1")
     from streamlit.web import cli
 
+    from lib.ui import updates
+
+    updates.start()
     return cli.main(["run", str(ROOT / "app.py"), *arguments], prog_name="streamlit")
 
 

@@ -48,7 +48,10 @@ def read(file: uploads.OwnFile) -> table.Table | None:
             names = file.result("names", options, partial(table.names, file.data, options))
             options = audit_form.kinds(audit_form.own_codes(options, names), names)
         with shown:
+            is_new = not file.has("table", options)
             source = file.result("table", options, partial(table.read, file.data, options))
+            if is_new:
+                uploads.weigh(file, source)
     except Refusal as refusal:
         refuse(shown, refusal)
         if lines := file.result("lines", options, partial(layout.first_lines, file.data, options)):

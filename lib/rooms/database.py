@@ -68,9 +68,9 @@ def default_path() -> Path:
 
 
 def fingerprint(path: Path) -> tuple[int, ...]:
-    """Changes when the file does."""
+    """Changes when the file does. Windows never changes `st_ctime`, and a restored copy can keep `st_mtime`."""
     status = path.stat()
-    return status.st_ino, status.st_size, status.st_ctime_ns
+    return status.st_ino, status.st_size, status.st_ctime_ns, status.st_mtime_ns
 
 
 def _keep_private(path: Path) -> None:

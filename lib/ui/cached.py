@@ -21,6 +21,8 @@ RESULTS = SharedResults(size=256, megabytes=32, ready=shelf.fetch)
 DRAWINGS = SharedResults(size=512, megabytes=24, shared=RESULTS)
 # One thread: Python runs one at a time anyway, and a queue of fits must leave room for everyone's reruns.
 WORKER = ThreadPoolExecutor(max_workers=1, thread_name_prefix="fitting")
+# A whole room waits for its projector, so that never queues behind the participants.
+_PROJECTORS_WORKER = ThreadPoolExecutor(max_workers=1, thread_name_prefix="presenting")
 _SOURCE = SharedResults(size=1)
 
 
@@ -78,6 +80,8 @@ def quick(function: Callable[..., T], *arguments: Hashable) -> T:
 def slow(function: Callable[..., T], *arguments: Hashable) -> T:
     """Joins the queue for the worker, and shows progress meanwhile."""
     job = RESULTS.claim(function, arguments, WORKER)
+    if state.visit().is_presenting:
+        RESULTS.hurry(job, _PROJECTORS_WORKER)
     # Always there, so that what follows keeps its place on the page.
     slot = st.empty()
     try:

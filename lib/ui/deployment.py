@@ -12,7 +12,8 @@ from lib.text import LANGUAGES
 from lib.ui import config
 
 NAMES = tuple(
-    f"TREE_ROUNDS_{name}" for name in ("TITLE", "LANGUAGE", "PARTS", "UPLOADS", "DATA", "WARM_UP", "URL", "ROOMS")
+    f"TREE_ROUNDS_{name}"
+    for name in ("TITLE", "LANGUAGE", "PARTS", "UPLOADS", "DATA", "WARM_UP", "RESTART", "URL", "ROOMS")
 )
 _UPLOADS = "TREE_ROUNDS_UPLOADS"
 PARTS = {
@@ -63,10 +64,13 @@ def _slips(stored: Mapping[str, Any]) -> dict[str, str]:
 
 def read() -> Deployment:
     stored = config.secrets()
-    title, language, parts, uploads, warm_up = (
+    title, language, parts, warm_up, restart = (
         config.setting(f"TREE_ROUNDS_{name}", "", stored or {})
-        for name in ("TITLE", "LANGUAGE", "PARTS", "UPLOADS", "WARM_UP")
+        for name in ("TITLE", "LANGUAGE", "PARTS", "WARM_UP", "RESTART")
     )
+    # Both places count, so that "off" in either wins.
+    given = (config.as_words(place.get(_UPLOADS, "")) for place in (os.environ, stored or {}))
+    uploads = {config.switch(words) for words in given if words}
     slips = _slips(stored or {})
     chosen = parts.lower().replace(",", " ").split()
     code = next((code for code in LANGUAGES if code.lower() == language.lower().replace("_", "-")), "")
@@ -74,15 +78,16 @@ def read() -> Deployment:
         "The secrets file cannot be read, so none of it is used. Look for a value without quotation marks.": stored
         is None,
         **{f"{name} is not a setting. Write {meant}, above any [section].": True for name, meant in slips.items()},
-        f"{_UPLOADS} must be on or off.": uploads and config.switch(uploads) is None,
+        f"{_UPLOADS} must be on or off.": None in uploads,
         "TREE_ROUNDS_WARM_UP must be on or off.": warm_up and config.switch(warm_up) is None,
+        "TREE_ROUNDS_RESTART must be on or off.": restart and config.switch(restart) is None,
         f"TREE_ROUNDS_LANGUAGE must be one of {', '.join(LANGUAGES)}.": language and not code,
         f"TREE_ROUNDS_PARTS may name only {', '.join(PARTS)}.": set(chosen) - PARTS.keys(),
         f"TREE_ROUNDS_TITLE is cut to {_LONGEST_TITLE} characters.": len(title) > _LONGEST_TITLE,
     }
-    allowed = config.switch(uploads) is True if uploads else stored is not None and _UPLOADS not in slips.values()
+    allowed = uploads <= {True} and stored is not None and _UPLOADS not in slips.values()
     faults = [fault for fault, found in checks.items() if found]
-    if not allowed and config.switch(uploads) is not False:
+    if not allowed and False not in uploads:
         faults.append("Uploads are off until this is mended.")
     shown = [part for part in chosen if part in PARTS] or list(PARTS)
     hidden = {page for part, pages in PARTS.items() if part not in shown for page in pages}

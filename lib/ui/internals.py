@@ -1,12 +1,16 @@
 """Every call into Streamlit's undocumented Python. docs/streamlit.md lists them, with what the browser's side needs."""
 
+import time
 from collections.abc import Callable
+from weakref import WeakKeyDictionary
 
+import streamlit as st
 from streamlit.errors import StreamlitSecretNotFoundError
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.RootContainer_pb2 import RootContainer
 from streamlit.runtime import Runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.secrets import Secrets
 
 # Among the page's hidden elements, just after its style sheet.
 _SIGNAL_PATH = (RootContainer.EVENT, 1)
@@ -40,6 +44,31 @@ def browser_url() -> str:
 def means_no_secrets_file(error: StreamlitSecretNotFoundError) -> bool:
     """The same error stands for a file that cannot be read."""
     return error.error_id == "no-secrets-found"
+
+
+def stop_copying_secrets(prefix: str) -> list[str]:
+    """Streamlit writes its secrets over the environment. Returns the names with `prefix` that it has read already."""
+
+    def sparing(change: Callable[[str, object], None]) -> object:
+        return staticmethod(lambda name, value: None if name.startswith(prefix) else change(name, value))
+
+    for method in ("_maybe_set_environment_variable", "_maybe_delete_environment_variable"):
+        setattr(Secrets, method, sparing(getattr(Secrets, method)))
+    return [name for name in st.secrets._secrets or {} if name.startswith(prefix)]
+
+
+def keep_downloads(seconds: float) -> None:
+    """Streamlit drops a file made on a click after two runs of anyone's page, which in a busy room take no time."""
+    if not is_serving() or "_get_inactive_file_ids" in vars(manager := Runtime.instance().media_file_mgr):
+        return
+    unused, first_seen = manager._get_inactive_file_ids, WeakKeyDictionary[object, float]()
+
+    def long_unused() -> set[str]:
+        # By its metadata, which are new each time that the same file is made again.
+        now, files = time.monotonic(), manager._file_metadata
+        return {each for each in unused() if now - first_seen.setdefault(files[each], now) > seconds}
+
+    manager._get_inactive_file_ids = long_unused  # type: ignore[method-assign]
 
 
 def remove_uploads() -> None:

@@ -19,7 +19,7 @@ from lib.charts.markup import tag
 from lib.rooms import database
 from lib.rooms.database import RoomError
 from lib.rooms.store import Store
-from lib.ui import browser, internals, state
+from lib.ui import browser, guard, internals, state
 
 _TICK_SECONDS = 0.1
 # A file's times are coarse, and rooms expire with no write, so an unchanged store is still read this often.
@@ -73,10 +73,12 @@ def _refresh(source: Source, screens: dict[str, _Screen]) -> None:
     for session_id, screen in screens.items():
         screen.is_new = False
         if value != screen.value:
-            drawn = Drawn("", "ended") if value is None else screen.draw(value)
-            screen.value, changed, screen.drawn = value, drawn != screen.drawn, drawn
-            if changed:
-                _send(session_id, screen, read_at)
+            screen.value = value
+            with guard.carrying_on("drawing a screen of a room"):
+                drawn = Drawn("", "ended") if value is None else screen.draw(value)
+                if drawn != screen.drawn:
+                    screen.drawn = drawn
+                    _send(session_id, screen, read_at)
 
 
 def _has_changed(path: Path, seen: dict[Path, object]) -> bool:
@@ -87,24 +89,27 @@ def _has_changed(path: Path, seen: dict[Path, object]) -> bool:
     return changed
 
 
+def _look(seen: dict[Path, object]) -> None:
+    by_source: dict[Source, dict[str, _Screen]] = {}
+    for session_id, screen in _screens.copy().items():
+        if internals.is_connected(session_id):
+            by_source.setdefault(screen.source, {})[session_id] = screen
+        else:
+            _screens.pop(session_id, None)
+    changed = {path: _has_changed(path, seen) for path in {source.store.path for source in by_source}}
+    # The phones go first.
+    for source, screens in sorted(by_source.items(), key=lambda pair: -len(pair[1])):
+        if changed[source.store.path] or any(screen.is_new for screen in screens.values()):
+            with guard.carrying_on("reading a room"):
+                _refresh(source, screens)
+
+
 def _watch() -> None:
     seen: dict[Path, object] = {}
-    try:
-        while True:
-            time.sleep(_TICK_SECONDS)
-            by_source: dict[Source, dict[str, _Screen]] = {}
-            for session_id, screen in _screens.copy().items():
-                if internals.is_connected(session_id):
-                    by_source.setdefault(screen.source, {})[session_id] = screen
-                else:
-                    _screens.pop(session_id, None)
-            changed = {path: _has_changed(path, seen) for path in {source.store.path for source in by_source}}
-            # The phones go first.
-            for source, screens in sorted(by_source.items(), key=lambda pair: -len(pair[1])):
-                if changed[source.store.path] or any(screen.is_new for screen in screens.values()):
-                    _refresh(source, screens)
-    finally:
-        _watching.release()
+    while True:
+        time.sleep(_TICK_SECONDS)
+        with guard.carrying_on("watching the rooms"):
+            _look(seen)
 
 
 def forget() -> None:

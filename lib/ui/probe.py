@@ -4,9 +4,11 @@ import time
 import urllib.error
 import urllib.request
 from http.client import HTTPException
+from typing import Literal
 from urllib.parse import urlsplit
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.Element_pb2 import Element
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
@@ -39,17 +41,16 @@ def answering_base(base: str) -> str:
     raise Failure(cause)
 
 
-def open_deep_link(base: str) -> float:
-    """Returns the seconds that it took."""
-    request, parts, started = BackMsg(), urlsplit(base), time.monotonic()
-    request.rerun_script.page_name, request.rerun_script.query_string = _PAGE, f"depth={_DEPTH}&lang={_LANGUAGE}"
+def _elements(base: str, page: str, query: str = "", proxy: Literal[True] | None = True) -> list[Element]:
+    request, parts, deadline = BackMsg(), urlsplit(base), time.monotonic() + _SECONDS
+    request.rerun_script.page_name, request.rerun_script.query_string = page, query
     elements = []
     try:
-        origin = Origin(f"{parts.scheme}://{parts.netloc}")
-        with connect(f"ws{base.removeprefix('http')}/_stcore/stream", origin=origin, max_size=2**24) as socket:
+        stream, origin = f"ws{base.removeprefix('http')}/_stcore/stream", Origin(f"{parts.scheme}://{parts.netloc}")
+        with connect(stream, origin=origin, max_size=2**24, proxy=proxy) as socket:
             socket.send(request.SerializeToString())
             while True:
-                message = ForwardMsg.FromString(socket.recv(started + _SECONDS - time.monotonic(), decode=False))
+                message = ForwardMsg.FromString(socket.recv(deadline - time.monotonic(), decode=False))
                 elements.append(message.delta.new_element)
                 if (
                     message.HasField("script_finished")
@@ -59,7 +60,20 @@ def open_deep_link(base: str) -> float:
     except (OSError, WebSocketException) as error:
         raise Failure(f"the websocket failed ({error}). A proxy must pass the Upgrade and Host headers") from error
     if any(each.HasField("exception") for each in elements):
-        raise Failure(f"/{_PAGE} shows an error. See the server's log")
+        raise Failure(f"/{page} shows an error. See the server's log")
+    return elements
+
+
+def open_own_page(port: int, page: str) -> None:
+    """Of a server on this machine."""
+    if not any(each.HasField("heading") for each in _elements(f"http://127.0.0.1:{port}", page, proxy=None)):
+        raise Failure(f"/{page} is empty")
+
+
+def open_deep_link(base: str) -> float:
+    """Returns the seconds that it took."""
+    started = time.monotonic()
+    elements = _elements(base, _PAGE, f"depth={_DEPTH}&lang={_LANGUAGE}")
     titled = any(each.heading.body == Text(_LANGUAGE, _PAGE)("title") for each in elements)
     if not titled or not any(list(each.slider.default) == [_DEPTH] for each in elements):
         raise Failure(f"/{_PAGE} did not open with the link's language and setting")

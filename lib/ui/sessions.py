@@ -14,7 +14,7 @@ from itertools import count
 
 import streamlit as st
 
-from lib.ui import downloads, internals
+from lib.ui import budget, downloads, guard, internals
 
 _TICK_SECONDS = 1
 # A collection holds up everyone's reruns, so a busy server makes few.
@@ -35,14 +35,16 @@ _sweeping = threading.Lock()
 def _close_expired(patience: float) -> bool:
     now, closed = time.monotonic(), False
     for session_id, session in _sessions.copy().items():
-        if internals.is_connected(session_id):
-            session.last_seen = now
-        elif now - session.last_seen > patience + _TICK_SECONDS:
-            _sessions.pop(session_id).close()
-            downloads.forget(session_id)
-            closed = True
-        else:
-            downloads.unpublish(session_id)
+        with guard.carrying_on("emptying a session"):
+            if internals.is_connected(session_id):
+                session.last_seen = now
+            elif now - session.last_seen > patience + _TICK_SECONDS:
+                budget.release(session_id)
+                _sessions.pop(session_id).close()
+                downloads.forget(session_id)
+                closed = True
+            else:
+                downloads.unpublish(session_id)
     return closed
 
 
@@ -60,7 +62,8 @@ def _sweep(patience: float) -> None:
             gc.collect()
             due, collected = False, time.monotonic()
         if tick % _TRIM_TICKS == 0:
-            _give_memory_back()
+            with guard.carrying_on("giving memory back"):
+                _give_memory_back()
         due |= _close_expired(patience)
 
 

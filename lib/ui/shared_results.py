@@ -17,9 +17,11 @@ class Job:
     future: Future[Any] = field(default_factory=Future)
     waiting: int = 0
     weight: int = 0
+    # It may be in two queues, and the first worker to reach it takes it.
+    _taken: threading.Lock = field(default_factory=threading.Lock)
 
     def run(self) -> None:
-        if not self.future.set_running_or_notify_cancel():
+        if not self._taken.acquire(blocking=False) or not self.future.set_running_or_notify_cancel():
             return
         try:
             self.future.set_result(self.function(*self.arguments))
@@ -89,7 +91,13 @@ class SharedResults:
 
     def _run(self, job: Job) -> None:
         job.run()
-        self._make_room(job)
+        if job.future.done():
+            self._make_room(job)
+
+    def hurry(self, job: Job, worker: Executor) -> None:
+        """Queues a claimed job for a second `worker` too."""
+        if not job.future.done():
+            worker.submit(self._run, job)
 
     def _make_room(self, job: Job) -> None:
         if job.future.cancelled() or job.future.exception() or self._most_bytes == math.inf:

@@ -38,8 +38,11 @@ def _content(argument: object) -> str:
         argument = (argument.train, argument.test)
     if isinstance(argument, tuple):
         return f"({','.join(map(_content, argument))})"
-    # Any other object gets a name that no file has.
-    return repr(argument) if isinstance(argument, str | int | float) else getattr(argument, "digest", "?")
+    if isinstance(argument, str | int | float | None):
+        return repr(argument)
+    if isinstance(digest := getattr(argument, "digest", None), str):
+        return digest
+    raise TypeError(f"A result cannot be filed under a {type(argument).__name__}, which has no digest of its content")
 
 
 def _name(function: Callable[..., Any], arguments: tuple[Hashable, ...]) -> str:
@@ -57,7 +60,10 @@ def names(file: Path) -> frozenset[str]:
 
 
 def has(function: Callable[..., Any], arguments: tuple[Hashable, ...]) -> bool:
-    return _name(function, arguments) in names(FILE)
+    try:
+        return _name(function, arguments) in names(FILE)
+    except TypeError:
+        return False
 
 
 def fetch(function: Callable[..., Any], arguments: tuple[Hashable, ...]) -> Any:
@@ -87,7 +93,7 @@ def worked_out(result: Any) -> Any:
 
 
 def write(jobs: Iterable[Work]) -> str:
-    """Returns a line that says what was written."""
+    """Returns a line that says what was written. It refuses an argument that it cannot tell from another."""
     made = {_name(function, arguments): worked_out(function(*arguments)) for function, arguments in jobs}
     with zipfile.ZipFile(FILE, "w") as archive:
         archive.comment = stamp()

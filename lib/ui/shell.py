@@ -10,8 +10,10 @@ import streamlit as st
 from lib.charts import markup
 from lib.course.outline import LESSONS
 from lib.text import LANGUAGES, Text
-from lib.ui import browser, cached, controls, deployment, internals, live, menu, place, sessions, state, updates, warmup
+from lib.ui import browser, cached, controls, deployment, guard, internals, live, menu, place, sessions, state, warmup
 
+# Time for a slow phone to fetch a file, or for its owner to answer the browser's question about it.
+_DOWNLOAD_SECONDS = 120
 _run = threading.local()
 
 
@@ -65,9 +67,10 @@ def show_faults() -> None:
 
 
 def run() -> None:
-    updates.watch()
+    internals.keep_downloads(_DOWNLOAD_SECONDS)
     sessions.watch()
     live.forget()
+    state.visit().is_presenting = False
     state.visit().deployment = deployment.read()
     parameters = state.read_shared()
     place.recall()
@@ -98,5 +101,6 @@ def run() -> None:
     finally:
         _run.inside = False
     state.write_url()
-    internals.forget_gone_controls()
+    with guard.carrying_on("forgetting controls that have left the page"):
+        internals.forget_gone_controls()
     warmup.start()

@@ -63,6 +63,8 @@ class Visit:
     # The key from a facilitator's link that has it in the query, so that it is offered only once.
     offered: str | None = None
     is_first_run: bool = True
+    # This run draws a projector, or its teacher's second device.
+    is_presenting: bool = False
 
     def settings(self, name: str = "") -> dict[str, str]:
         return self.shared if name in SHARED else self.by_page.setdefault(self.page, {})

@@ -12,13 +12,16 @@ import streamlit as st
 from lib.audit import limits
 from lib.audit.limits import Refusal
 from lib.charts import markup
-from lib.ui import downloads, internals, state
+from lib.ui import budget, downloads, internals, state
+from lib.ui.weight import weight
 
 T = TypeVar("T")
 PATIENCE_SECONDS = 90
 # The start of the name of every choice about a file.
 _CHOICES = "audit_"
 SHEET_CHOICE = "audit_file_sheet"
+# A text file and the table read from it, as a multiple of the file's size.
+_ONCE_READ = 2.7
 TURN = threading.Semaphore(1)
 
 
@@ -94,13 +97,29 @@ def _take(key: str) -> None:
     state.touch()
     # A lagging browser reports the previous uploader again, and its file has been dropped.
     if key == _uploader_key() and (file := st.session_state[key]):
-        _clear()
-        st.session_state["own_file"] = OwnFile(file.name, file.getvalue())
+        has_room = budget.claim(internals.session_id(), round(_ONCE_READ * file.size))
+        st.session_state["no_room"] = not has_room
+        if has_room:
+            _forget_file()
+            st.session_state["own_file"] = OwnFile(file.name, file.getvalue())
         _drop_streamlits_copy()
+
+
+def weigh(file: OwnFile, table: object) -> None:
+    """A workbook can unpack to far more than its size suggested. If there is no room for it after all, it goes."""
+    if not budget.claim(internals.session_id(), len(file.data) + weight(table)):
+        _clear()
+        st.session_state["no_room"] = True
+        st.rerun()
 
 
 def _clear() -> None:
     state.touch()
+    _forget_file()
+    budget.release(internals.session_id())
+
+
+def _forget_file() -> None:
     st.session_state.pop("own_file", None)
     # The choices hold the file's column names, and say nothing about the next file.
     _take_choices()
@@ -117,6 +136,9 @@ def uploader() -> OwnFile | None:
     st.html(
         markup.tag("p", text("upload.refused", limit=limits.MAX_MEGABYTES), css="tr-message tr-refused", role="alert")
     )
+    with st.container():
+        if st.session_state.get("no_room"):
+            st.html(markup.tag("p", text("upload.no_room"), css="tr-message", role="alert"))
     if current():
         st.button(text("upload.clear"), on_click=_clear)
     return current()
