@@ -89,9 +89,8 @@ def serve(
         "--browser.gatherUsageStats=false",
     ]
     with tempfile.TemporaryDirectory() as scratch:
-        environment = (
-            os.environ | {"TREE_ROUNDS_DATA": "bundled", "TREE_ROUNDS_ROOMS": f"{scratch}/rooms.sqlite3"} | settings
-        )
+        usual = {"DATA": "bundled", "ROOMS": f"{scratch}/rooms.sqlite3", "RESTART": "off"}
+        environment = os.environ | {f"TREE_ROUNDS_{name}": value for name, value in usual.items()} | settings
         process = subprocess.Popen([*command, *quiet, *flags], cwd=cwd, env=environment, stdout=subprocess.DEVNULL)
         with held_to_share(process.pid):
             try:

@@ -11,13 +11,12 @@ from lib.measures import abstract, reported
 from lib.measures.abstract import Abstract
 from lib.measures.decisions import Clinic
 from lib.ui import cached, controls, kept, lesson, papers, state
-from lib.ui.state import Setting
+from lib.ui.papers import PaperSetting
 
-FORM = Setting("form", ("rates", "counts"), "rates")
-PREVALENCE = Setting("prevalence", range(1, 96), 10)
 CELLS = ("found", "missed", "false_alarms", "cleared")
 GROUPS = {
-    "study": ("patients", "events", "prevalence", "predictors"),
+    "study": ("patients", "events", "prevalence"),
+    "size": ("built_on", "predictors"),
     "ranking": ("auc", "comparator", "auc_low", "auc_high"),
     "calls": ("sensitivity", "specificity", "accuracy", "f1", "ppv", "npv"),
 }
@@ -25,14 +24,20 @@ GROUPS = {
 text = lesson.open("appraise")
 typed = state.visit().typed
 opened = papers.opened()
+has_abstract, has_table = (any(map(opened.typed, boxes)) for boxes in (abstract.BOXES, CELLS))
+# A paper that has never been given a form opens on the boxes that were filled in.
+FORM = PaperSetting("form", ("rates", "counts"), "counts" if has_table and not has_abstract else "rates", opened)
+PREVALENCE = PaperSetting("prevalence", range(1, 96), 10, opened)
+FORM.adopt()
+PREVALENCE.adopt()
 
 
-def read_abstract() -> Abstract | None:
+def read_abstract() -> Abstract:
     """Kept in the visit until a box changes, because no shared cache may hold what a visitor typed."""
     boxes = {box: opened.typed(box) for box in abstract.BOXES}
     if typed.get("paper_boxes") != boxes:
         typed.update(paper_boxes=boxes, paper_abstract=abstract.read(boxes))
-    return typed["paper_abstract"] if any(boxes.values()) else None
+    return typed["paper_abstract"]
 
 
 def read_table() -> Clinic:
@@ -42,9 +47,10 @@ def read_table() -> Clinic:
 
 
 def figures_if_any() -> tuple[Clinic | None, Abstract | None]:
-    if FORM.value == "rates":
+    """From the chosen form, unless only the other is filled in."""
+    if has_abstract and (FORM.value == "rates" or not has_table):
         paper = read_abstract()
-        return Clinic(paper.scores, PREVALENCE.value / 100) if paper and paper.scores else None, paper
+        return Clinic(paper.scores, PREVALENCE.value / 100) if paper.scores else None, paper
     try:
         return read_table(), None
     except reported.TableError:
@@ -53,7 +59,7 @@ def figures_if_any() -> tuple[Clinic | None, Abstract | None]:
 
 def offer_card() -> None:
     card = partial(charts.card, text, opened.typed("title"), opened.answers, *figures_if_any())
-    lesson.download(text("card.download"), "appraisal.html", card)
+    lesson.download(text("card.download"), opened.file_name(".html"), card)
 
 
 def ask_for(name: str, box: str, label: str, max_chars: int) -> None:
@@ -97,7 +103,7 @@ def from_table() -> None:
 
 def from_abstract() -> None:
     st.caption(text("abstract.how"))
-    clinic, paper = figures_if_any()
+    clinic, paper = figures_if_any() if has_abstract else (None, None)
     for group, boxes in GROUPS.items():
         with st.container(key=f"boxes_{group}"):
             for box in boxes:
@@ -106,10 +112,12 @@ def from_abstract() -> None:
         with st.container():
             for box, cause in problems.items():
                 st.html(charts.problem(text, box, cause))
+            if paper and (unread := charts.unread(text, paper, boxes)):
+                st.html(unread)
     if paper is None:
         return
     lesson.heading(text("abstract.adds_up"))
-    st.html(charts.findings(text, paper) + (charts.figures(text, paper) if paper.given else ""))
+    st.html(charts.findings(text, paper) + (charts.figures(text, paper) if paper.reported else ""))
     if lacking := [text(f"box.{box}") for box in paper.lacking_for_size]:
         st.caption(text("abstract.for_size", boxes=text.join(lacking)))
     if clinic:

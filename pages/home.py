@@ -3,7 +3,7 @@ import streamlit as st
 from lib.charts import flowchart
 from lib.course import outline, questions
 from lib.experiments import growth
-from lib.ui import cached, lesson, state
+from lib.ui import cached, lesson, place, state
 
 text = lesson.open("home")
 progress, hidden = state.visit().progress, state.visit().deployment.hidden
@@ -20,7 +20,7 @@ with st.container(key="start", horizontal=True, gap="small"):
     if "story" not in hidden:
         lesson.link("story", text("start"), scene=1)
     if last_read and last_read not in hidden:
-        lesson.link(last_read, text("resume", title=text(f"page.{last_read}")))
+        lesson.link(last_read, text("resume", title=text(f"page.{last_read}")), **place.way_back())
 lesson.block(flowchart.flowchart, root, frozenset(), frozenset(), True)
 st.caption(text("picture", scores=root.scores))
 lesson.define("disease", "fluoroscopy")

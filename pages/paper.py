@@ -69,7 +69,7 @@ def referee() -> None:
     )
     result = refit(paper.CASES[case])
     lesson.block(charts.abstract, result, "coy", bool(checked.value))
-    suspected = controls.pills(text("control.suspects"), ticks, label)
+    suspected = controls.pills(text("control.suspects"), ticks, label, disabled=bool(checked.value))
     if not checked.value:
         controls.jump(text("referee.check"), checked, 1)
         return
@@ -78,13 +78,18 @@ def referee() -> None:
         text(f"mark.{mark}", shortcut=label(name), sentence=charts.method(text, result, "coy", name))
         for name, mark in marks.items()
     )
-    found = list(marks.values()).count("found")
-    summary = (
-        text("referee.score", found=found, hidden=len(result.shortcuts)) if result.shortcuts else text("referee.sound")
+    found, missed, innocent = map(list(marks.values()).count, ("found", "missed", "innocent"))
+    right = len(paper.SHORTCUTS) - missed - innocent
+    summary = text.sentences(
+        [
+            text("referee.mark", right=right, total=len(paper.SHORTCUTS)),
+            text("referee.score", found=found, hidden=found + missed) if result.shortcuts else text("referee.sound"),
+            *([text("referee.accused", count=innocent)] if innocent else []),
+        ]
     )
     st.markdown("\n\n".join([summary, "\n".join(lines), truth(result)]))
     say_markers(result)
-    controls.jump(text("referee.next"), CASE, case + 1)
+    controls.jump(text("referee.next"), CASE, case + 1, to_top=True)
     lesson.figure(charts.claim_and_truth, result, True)
     scores(result)
     lesson.reproduce("write", SHORTCUTS=list(result.shortcuts))

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from lib.course import outline, questions
-from lib.ui import asking, lesson, room, state
+from lib.ui import asking, browser, lesson, room, state
 
 text = lesson.open("quiz")
 progress = state.visit().progress
@@ -68,11 +68,6 @@ def papers_after() -> None:
     take("papers_after")
 
 
-def start_again() -> None:
-    state.touch()
-    progress.start_again()
-
-
 hidden = state.visit().deployment.hidden
 shown = [
     form for part, forms in outline.QUIZZES.items() if not hidden.issuperset(outline.PARTS[part]) for form in forms
@@ -81,5 +76,5 @@ lesson.tabs(*(body for body in (before, after, papers_before, papers_after) if b
 with st.popover(text("erase.title"), type="tertiary"):
     if progress.room:
         st.caption(text("erase.room"))
-    st.button(text("erase.confirm"), on_click=start_again)
+    st.button(text("erase.confirm"), on_click=browser.once_heard, args=(progress.start_again,))
 st.caption(text.sentences([text("caveat"), text("not_advice")]))

@@ -5,7 +5,7 @@ import streamlit as st
 from lib.charts import flowchart, wording
 from lib.charts import tree as charts
 from lib.experiments import own_rule, tree
-from lib.ui import cached, controls, lesson
+from lib.ui import cached, controls, lesson, state
 from lib.ui.state import Setting
 
 DEPTH = Setting("depth", range(1, 7), 3)
@@ -14,7 +14,7 @@ GROUP = Setting("group", ("all", "missed", "false_alarms", "own"), "all")
 REVEAL, PEEKED = controls.switch("reveal"), controls.switch("peeked")
 
 text = lesson.open("tree")
-split = cached.split()
+split, progress = cached.split(), state.visit().progress
 
 
 def read() -> None:
@@ -101,6 +101,14 @@ def ask_for_sign(number: int, locked: bool) -> own_rule.Sign | None:
     )
 
 
+def lock() -> None:
+    """Back undoes the URL's switches, so the record remembers that the test patients were seen."""
+    if not REVEAL.value and progress.has_faced_test(state.SEED.value):
+        PEEKED.set(1)
+    REVEAL.set(1)
+    progress.face_test(state.SEED.value)
+
+
 def unlock() -> None:
     REVEAL.set(0)
     PEEKED.set(1)
@@ -131,8 +139,8 @@ def beat() -> None:
     if locked:
         st.button(text("beat.unlock"), on_click=unlock)
     else:
-        st.button(text("control.reveal"), type="primary", disabled=not rule, on_click=REVEAL.set, args=(1,))
-    if PEEKED.value:
+        st.button(text("control.reveal"), type="primary", disabled=not rule, on_click=lock)
+    if PEEKED.value or (not locked and progress.has_faced_test(state.SEED.value)):
         st.markdown(text("beat.peeked"))
     if locked and rule:
         face_the_test(rule, needed)

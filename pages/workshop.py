@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -8,7 +9,7 @@ from lib.course import runsheets
 from lib.experiments import instability
 from lib.rooms.showing import Showing
 from lib.rooms.store import tidy
-from lib.ui import address, cached, controls, facilitator, follower, lesson, room, state
+from lib.ui import address, browser, cached, controls, facilitator, follower, lesson, room, state
 from lib.ui.state import Setting
 
 LENGTH: Setting[int | str] = Setting("minutes", [*runsheets.SHEETS, runsheets.CLUB], 60)
@@ -42,7 +43,7 @@ def seated(seed: int) -> None:
         lesson.scorecard(ticket.scores)
         lesson.link("tree", text("seat.tree"), tab="read", seed=seed)
     st.button(text("seat.leave"), type="tertiary", on_click=leave)
-    follower.follow(Showing(), seed)
+    follower.follow(replace(room.showing(), at=""), seed)
 
 
 def own_seat() -> int | None:
@@ -69,7 +70,8 @@ def join() -> None:
     invited = tidy(visit.settings().get("room", ""))
     seed = own_seat()
     with st.container():
-        room.notice()
+        # Someone who has just scanned a code would take the end of their last room for the end of this one.
+        room.notice(unless="ended" if invited else "")
     if seed is not None:
         seated(seed)
     elif visit.progress.room and invited in ("", visit.progress.room):
@@ -80,9 +82,10 @@ def join() -> None:
 
 
 def ask_for_code(invited: str) -> None:
+    join_now = partial(enter, invited)
     with st.form("join", border=False, width=320):
         st.text_input(text("seat.code"), invited, key="room_code", max_chars=20, autocomplete="off")
-        st.form_submit_button(text("seat.join"), type="primary", on_click=enter, args=(invited,))
+        st.form_submit_button(text("seat.join"), type="primary", on_click=browser.once_heard, args=(join_now,))
     st.caption(text("seat.privacy"))
 
 

@@ -26,15 +26,25 @@ threadpool_limits(1)
 
 # Folders whose tests share a server or fitted forests run on one worker, but for files that bring their own.
 TOGETHER = {"browser": "browser"} | dict.fromkeys(("pages", "charts", "experiments", "course", "story"), "fits")
-ALONE = ("test_nothing_lost", "test_workshop", "test_verdicts", "test_paper_verdicts")
+ALONE = (
+    "test_actions",
+    "test_other_browsers",
+    "test_nothing_lost",
+    "test_workshop",
+    "test_verdicts",
+    "test_paper_verdicts",
+)
 # These start first, so that no worker is left with a long group at the end.
 LONGEST = (
     "browser",
     "fits",
+    "test_verdicts",
     "test_takehome",
+    "test_actions",
+    "test_other_browsers",
+    "test_push",
     "test_nothing_lost",
     "test_workshop",
-    "test_verdicts",
     "test_install",
     "test_shelf",
 )
@@ -48,6 +58,8 @@ def group_of(item):
 def pytest_collection_modifyitems(items):
     for item in items:
         item.add_marker(pytest.mark.xdist_group(group_of(item)))
+        if item.get_closest_marker("long") and not os.environ.get("FULL_CHECKS"):
+            item.add_marker(pytest.mark.skip(reason="It takes long. FULL_CHECKS=1, or .ci/run, runs it."))
     items.sort(key=lambda item: [*LONGEST, group_of(item)].index(group_of(item)))
 
 

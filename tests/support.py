@@ -13,8 +13,6 @@ from streamlit.testing.v1 import AppTest
 from lib.ui import cached
 
 ROOT = Path(__file__).parent.parent
-# Set by .ci/run, which has ten minutes: the longest sweeps take a sample.
-QUICK = os.environ.get("QUICK_SWEEPS") == "1"
 # The trees in each of the app's forests, and in its stand-in under the fixture `small_forests`.
 SMALLER = {500: 5, 300: 15, 100: 9}
 # The same for boosting's rounds.

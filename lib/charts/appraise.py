@@ -1,6 +1,6 @@
 """The appraisal card."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from markupsafe import Markup
 
@@ -38,6 +38,15 @@ def problem(text: Text, box: str, cause: str) -> Markup:
     return tag("div", words, css="tr-message", role="alert")
 
 
+def unread(text: Text, abstract: Abstract, boxes: Iterable[str]) -> Markup:
+    """Whatever stood beside a figure in these boxes, and was not used."""
+    return join(
+        tag("p", small(text("abstract.unread", box=text(f"box.{box}"), words=abstract.unread[box])))
+        for box in boxes
+        if box in abstract.unread
+    )
+
+
 def _span(text: Text, span: Range) -> str:
     return f"{span.value:.1%}" if span.width <= _NARROW else wording.percent_range(text, span.low, span.high)
 
@@ -50,7 +59,7 @@ def figures(text: Text, abstract: Abstract) -> Markup:
         implied: object = ""
         if given is None or name == abstract.doubted:
             implied = tag("b", _span(text, span)) if span and span.width <= _WIDE else text("figure.open")
-        return [text(f"figure.{name}"), given or "", implied]
+        return [text(f"figure.{name}"), abstract.reported.get(name, ""), implied]
 
     return table(["", text("figure.reported"), text("figure.implied")], map(row, FIGURES))
 
@@ -82,7 +91,8 @@ def _card_figures(text: Text, clinic: Clinic | None, abstract: Abstract | None) 
     parts = []
     if abstract:
         reported = (text("one_of", name=text(f"box.{name}"), values=value) for name, value in abstract.headline.items())
-        parts += [tag("p", text("and").join(reported)), figures(text, abstract) if abstract.given else Markup()]
+        parts += [tag("p", text("and").join(reported)), figures(text, abstract) if abstract.reported else Markup()]
+        parts.append(unread(text, abstract, [box for box in abstract.unread if box.startswith("auc")]))
         parts += [tag("p", _says(text, each, "says")) for each in abstract.findings if not each.asks]
     elif clinic:
         parts.append(numbers(text, clinic))

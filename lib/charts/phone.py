@@ -1,7 +1,7 @@
 """What a participant's phone shows at each slide: only what to do now."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
 from markupsafe import Markup
@@ -19,11 +19,17 @@ from lib.text import Text
 
 @dataclass(frozen=True)
 class Seat:
-    """`joined` is in milliseconds since 1970."""
+    """`joined` is in milliseconds since 1970. `kept` are the answers that the room has."""
 
     progress: Progress
     ticket: Ticket
     joined: int
+    kept: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def answers(self) -> dict[str, int]:
+        """Those that count in the room. "Start again" erases the phone's, and not the room's."""
+        return self.progress.answers | self.kept
 
 
 def _options(question: Asked, keeps: str, legend: str) -> Markup:
@@ -57,7 +63,7 @@ def _marked(text: Text, question: Asked, option: int | None) -> Markup:
 def _question(text: Text, showing: Showing, seat: Seat) -> Markup:
     question = asked.question(text, showing.slide.item, showing.plan)
     if showing.slide.kind == "reveal":
-        return _marked(text, question, seat.progress.answers.get(question.name))
+        return _marked(text, question, seat.answers.get(question.name))
     before, after = (
         tag("p", text("phone.tap"), css="tr-until-tapped"),
         tag("p", text("phone.tapped"), css="tr-once-tapped"),
@@ -67,8 +73,9 @@ def _question(text: Text, showing: Showing, seat: Seat) -> Markup:
 
 def _quiz(text: Text, showing: Showing, seat: Seat) -> Markup:
     form = showing.slide.item
-    if questions.marks(form, seat.progress.answers):
-        return tag("p", text("phone.handed_in"), css="tr-ask")
+    if marks := questions.marks(form, seat.answers):
+        is_fresh = seat.progress.handed_in_since(form, seat.joined) and seat.answers == seat.progress.answers
+        return tag("p", text("phone.handed_in") if is_fresh else text("phone.taken", marks=marks), css="tr-ask")
     paper = enumerate((asked.question(text, each.name) for each in questions.select(form)), start=1)
     items = (_options(each, "ticked", text("numbered", number=number, title=each.ask)) for number, each in paper)
     return join(
@@ -77,7 +84,7 @@ def _quiz(text: Text, showing: Showing, seat: Seat) -> Markup:
 
 
 def _compared(text: Text, showing: Showing, seat: Seat) -> Markup:
-    answers, forms, quiz = seat.progress.answers, COMPARISONS[showing.slide.item], text.of("quiz")
+    answers, forms, quiz = seat.answers, COMPARISONS[showing.slide.item], text.of("quiz")
     lines = []
     for form in forms:
         marks = questions.marks(form, answers)
@@ -120,7 +127,7 @@ def _wait(text: Text, showing: Showing, seat: Seat) -> Markup:
 
 
 def _end(text: Text, showing: Showing, seat: Seat) -> Markup:
-    return room_papers.attendance_form(text, seat.progress.room, showing.plan.name, seat.joined)
+    return room_papers.attendance_form(text, seat.progress.room, "", seat.joined, showing.taught)
 
 
 _CARDS: dict[str, Callable[[Text, Showing, Seat], Markup]] = {
@@ -140,7 +147,7 @@ def _unfinished(text: Text, showing: Showing, seat: Seat) -> Markup:
     progress = seat.progress
     for form in (slide.item for slide in showing.slides[: showing.index] if slide.kind == "quiz"):
         begun = any(question.name in progress.chosen for question in questions.select(form))
-        if begun and not questions.marks(form, progress.answers):
+        if begun and not questions.marks(form, seat.answers):
             return tag("p", tag("a", text("phone.unfinished"), href=f"./quiz?tab={form}&lang={text.language}"))
     return Markup()
 
@@ -158,4 +165,6 @@ def card(text: Text, showing: Showing, seat: Seat) -> Markup:
         _CARDS[slide.kind](text, showing, seat),
         _unfinished(text, showing, seat),
         css="tr-phone",
+        data_room=seat.progress.room,
+        data_taught=showing.taught.for_browser(),
     )

@@ -7,6 +7,7 @@ from markupsafe import Markup
 from lib.charts import asked, workshop
 from lib.charts.markup import document, join, small, table, tag
 from lib.course import plans, slides
+from lib.course.taught import Taught
 from lib.rooms.results import Room
 from lib.rooms.showing import COMPARISONS
 from lib.text import Text
@@ -16,9 +17,23 @@ WRONG_IDEAS = 5
 _QUOTED = 80
 
 
-def plan_name(text: Text, name: str) -> str:
-    minutes = sum(slides.minutes_of(name).values())
+def _with_minutes(text: Text, name: str, minutes: int) -> str:
     return text(f"plan.{name if name in ('story', 'club') else 'minutes'}", minutes=minutes)
+
+
+def plan_name(text: Text, name: str) -> str:
+    return _with_minutes(text, name, sum(slides.minutes_of(name).values()))
+
+
+def _plans(text: Text, taught: Taught) -> str:
+    return " + ".join(_with_minutes(text, *plan) for plan in taught.plans)
+
+
+def _steps(text: Text, taught: Taught) -> str:
+    """Empty if there were none. The story's scenes go under its one name."""
+    titles = (text("page.story" if step.startswith("story_") else f"{step}.title") for step in taught.topics)
+    listed = " · ".join(dict.fromkeys(titles))
+    return listed and text("report.steps", minutes=taught.minutes, steps=listed)
 
 
 def _quizzes(text: Text, room: Room) -> Markup:
@@ -66,35 +81,42 @@ def report(text: Text, room: Room) -> str:
     """One page. The date is the server's, in UTC."""
     answering = sum(bool(person.answers) for person in room.participants)
     lines = [text("report.attendance", joined=len(room.participants), answering=answering)]
-    if room.showing.started:
+    taught = room.showing.taught
+    if taught.plans and room.showing.started:
         day = datetime.fromtimestamp(room.showing.started, UTC).date()
-        lines.insert(0, text("report.plan", plan=plan_name(text, room.showing.plan.name), day=day))
-    body = tag("p", text.sentences(lines)), _quizzes(text, room), _wrong_ideas(text, room), _own_questions(text, room)
+        lines.insert(0, text("report.plan", plan=_plans(text, taught), day=day))
+    steps = small(text("one_of", name=text("report.taught"), values=_steps(text, taught))) if taught.topics else ""
+    about = tag("p", text.sentences(lines), steps)
+    body = about, _quizzes(text, room), _wrong_ideas(text, room), _own_questions(text, room)
     return document(text, text("report.title", code=room.code), tag("div", *body, css="tr-brief"))
 
 
-def attendance_form(text: Text, code: str, plan: str, joined: int) -> Markup:
-    """`ui/scripts/attendance.js` fills in the name and the day. `plan` is no plan's name if nobody presented."""
+def attendance_form(text: Text, code: str, plan: str, joined: int, taught: Taught | None = None) -> Markup:
+    """`ui/scripts/attendance.js` fills in the name and the day, saves the record, and shows it.
+
+    `plan` is the plan's name in a record from an earlier release, which has no `taught`.
+    """
     rows = [
         [text("attendance.name"), tag("b", css="tr-name")],
         [text("attendance.day"), tag("span", css="tr-day")],
         [text("seat.code"), code],
-        *([[text("control.plan"), plan_name(text, plan)]] if plan in plans.NAMES else []),
     ]
-    record = document(
-        text,
-        text("attendance.title"),
-        tag("p", text("attendance.says")),
-        table(["", ""], rows),
-        tag("p", text("attendance.limits")),
-    )
+    if taught and taught.plans:
+        rows.append([text("control.plan"), _plans(text, taught)])
+    elif plan in plans.NAMES:
+        rows.append([text("control.plan"), plan_name(text, plan)])
+    if taught and taught.topics:
+        rows.append([text("report.taught"), _steps(text, taught)])
+    content = (tag("p", text("attendance.says")), table(["", ""], rows), tag("p", text("attendance.limits")))
     box = Markup('<input type="text" required maxlength="80" autocomplete="name">')
+    shown = tag("h3", text("attendance.title")), *content, small(text("attendance.screenshot"))
     return tag(
         "form",
         tag("p", text("attendance.offer", code=code)),
         tag("label", text("attendance.name"), box),
         tag("button", text("attendance.save")),
+        tag("section", *shown, css="tr-attended", hidden="hidden", lang=text.language),
         css="tr-attendance",
-        data_document=record,
+        data_document=document(text, text("attendance.title"), *content),
         data_when=joined,
     )

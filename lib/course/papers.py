@@ -10,6 +10,9 @@ from lib.course.appraisal import ANSWERS, LESSON_OF
 from lib.course.record import Record
 
 MAX_PAPERS = 30
+# Each paper has its own: whether it gives an abstract or a table, and the clinic's prevalence.
+SETTINGS = ("form", "prevalence")
+_LONGEST_NAME = 70
 _ID = re.compile(r"p[0-9a-f]{8}")
 
 
@@ -29,7 +32,13 @@ class Paper:
 
     @property
     def is_blank(self) -> bool:
-        return not any(entry.value for entry in self.record.under(self.id).values())
+        """Its settings alone do not make it a paper."""
+        return not any(entry.value for name, entry in self.record.under(self.id).items() if name not in SETTINGS)
+
+    def file_name(self, ending: str) -> str:
+        """From its title, in letters and digits that any system allows."""
+        words = re.findall(r"[^\W_]+", self.typed("title"))
+        return "-".join(["appraisal", *words])[:_LONGEST_NAME].rstrip("-") + ending
 
     @property
     def answers(self) -> dict[str, str]:

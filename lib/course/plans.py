@@ -83,6 +83,14 @@ class Plan:
             raise PlanError("many_questions")
         return replace(self, questions=questions)
 
+    def replacing(self, name: str, question: OwnQuestion) -> "Plan":
+        """In the place of the question of that name, or else last."""
+        if name not in self.own:
+            return self.adding(question)
+        others = self if question.name == name else self.without(question.name)
+        changed = (question if each.name == name else each for each in others.questions)
+        return replace(self, questions=tuple(changed))
+
     def without(self, name: str) -> "Plan":
         return replace(self, questions=tuple(each for each in self.questions if each.name != name))
 

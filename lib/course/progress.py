@@ -105,6 +105,18 @@ class Progress:
             for question in select(form):
                 self.commit(question.name)
 
+    def face_test(self, seed: int) -> None:
+        """The learner has seen how their own rule does on this split's test patients."""
+        self.record.put(f"{self._sitting}-tested-{seed}", 1)
+
+    def has_faced_test(self, seed: int) -> bool:
+        return bool(self.record.get(f"{self._sitting}-tested-{seed}"))
+
+    def handed_in_since(self, form: str, when: int) -> bool:
+        """`when` is in milliseconds since 1970. Answers that have not reached the record yet are the newest of all."""
+        entry = self.record.entries.get(f"{self._sitting}-answer-{select(form)[-1].name}")
+        return bool(marks(form, self.answers)) and (entry is None or entry.time >= when)
+
     def join(self, code: str) -> None:
         """Answers given so far come along, unless they were for another room or include a closing quiz."""
         self._save()

@@ -11,15 +11,21 @@ from lib.measures.reported import TableError
 from lib.measures.scores import Scores, Z
 from lib.measures.typed import Rounded
 
-_COUNTS = ("patients", "events", "predictors")
+# `patients` and `events` are those that the model was tested on.
+_COUNTS = ("patients", "events", "built_on", "predictors")
 _LIMITS = ("auc_low", "auc_high")
 _AREAS = ("auc", *_LIMITS, "comparator")
 BOXES = (*_COUNTS, *FIGURES, *_AREAS)
 # If leaving out one figure would do, it is the first of these that is questioned.
 _SUSPECTS = ("accuracy", "f1", "ppv", "npv", "sensitivity", "specificity")
+# Software that averages over both outcomes, weighted by their size, prints these three. Its recall is the accuracy.
+_AVERAGED = ("sensitivity", "ppv", "f1")
 # A figure printed as 0.9 ranges over ten points, and is still worth using.
 _KNOWN = 0.11
 _SUSPICIOUS_AUC = 0.95
+# A recall equal to the accuracy is to be expected when the specificity is this close to it.
+_ALIKE = 0.05
+_NARROWEST = 0.7
 
 
 @dataclass(frozen=True)
@@ -39,11 +45,12 @@ def _hanley_mcneil(area: float, ill: int, well: int) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Abstract:
-    """`problems` names the cause for each box that could not be used."""
+    """`problems` names the cause for each box that could not be used, and `unread` has what stood beside a figure."""
 
     counts: dict[str, int]
     rates: dict[str, Rounded]
     problems: dict[str, str]
+    unread: dict[str, str] = field(default_factory=dict)
 
     @cached_property
     def groups(self) -> tuple[int, int] | None:
@@ -54,17 +61,38 @@ class Abstract:
         return (events, patients - events) if patients and events and events < patients else None
 
     @cached_property
-    def given(self) -> dict[str, Rounded]:
-        """The figures that describe a two-by-two table. Counts outrank a stated prevalence."""
+    def reported(self) -> dict[str, Rounded]:
+        """The figures at a threshold, and the prevalence. Counts outrank a stated prevalence."""
         given = {name: self.rates[name] for name in FIGURES if name in self.rates}
         if self.groups and "events" in self.counts:
             given["prevalence"] = Rounded(self.groups[0] / sum(self.groups))
         return given
 
+    @cached_property
+    def _slack(self) -> consistency.Slack:
+        return consistency.fold_slack(self.reported, self.groups)
+
+    @cached_property
+    def may_be_averaged(self) -> bool:
+        """Whether recall equals accuracy, and no other figure confirms that it is the sensitivity."""
+        figures = self.reported
+        recall, accuracy, specificity = map(figures.get, ("sensitivity", "accuracy", "specificity"))
+        if recall is None or accuracy is None or abs(recall.value - accuracy.value) > max(recall.reach, accuracy.reach):
+            return False
+        if "prevalence" in figures and consistency.can_be_checked(figures):
+            return not consistency.fits(figures, near=True, slack=self._slack)
+        return specificity is None or abs(specificity.value - recall.value) > _ALIKE
+
+    @cached_property
+    def given(self) -> dict[str, Rounded]:
+        """The figures that describe a two-by-two table."""
+        set_aside = _AVERAGED if self.may_be_averaged else ()
+        return {name: figure for name, figure in self.reported.items() if name not in set_aside}
+
     @property
     def lacking_for_size(self) -> list[str]:
         """The boxes to fill before the study's size can be judged."""
-        needed = ("predictors",) if self.groups else _COUNTS
+        needed = ("built_on", "predictors") if "prevalence" in self.reported else _COUNTS
         return [name for name in needed if name not in self.counts]
 
     @property
@@ -80,17 +108,17 @@ class Abstract:
     def fit(self) -> str:
         if consistency.fits(self.given):
             return "fits" if consistency.can_be_checked(self.given) else "unchecked"
-        return "near" if consistency.fits(self.given, near=True) else "clash"
+        return "near" if consistency.fits(self.given, near=True, slack=self._slack) else "clash"
 
     @cached_property
     def doubted(self) -> str | None:
         """In a clash, a figure without which the rest would fit."""
         suspects = (name for name in _SUSPECTS if self.fit == "clash" and name in self.given)
-        return next((name for name in suspects if consistency.fits(self._without(name), near=True)), None)
+        return next((name for name in suspects if consistency.fits(self._without(name), True, self._slack)), None)
 
     @cached_property
     def worked_out(self) -> dict[str, Range]:
-        return consistency.ranges(self._without(self.doubted or ""))
+        return consistency.ranges(self._without(self.doubted or ""), self._slack)
 
     def known(self, figure: str) -> float | None:
         """As reported, or else as worked out if that is close enough to use."""
@@ -114,9 +142,11 @@ class Abstract:
         return [*self._agreement(), *self._whole_patients(), *self._accuracy(), *self._auc(), *self._size()]
 
     def _agreement(self) -> Iterator[Finding]:
+        if self.may_be_averaged:
+            yield Finding("averaged", {"reported": self.reported["sensitivity"]})
         if self.fit != "clash":
-            if self.fit != "unchecked" or self._without("prevalence"):
-                yield Finding(self.fit, {"near": 100 * consistency.NEAR}, asks=False)
+            if not self.may_be_averaged and (self.fit != "unchecked" or self._without("prevalence")):
+                yield Finding(self.fit, asks=False)
         elif self.doubted in self.worked_out:
             values = {"reported": self.given[self.doubted], "implied": self.worked_out[self.doubted]}
             yield Finding("clash", {"figure": self.doubted, **values})
@@ -135,7 +165,9 @@ class Abstract:
             if "events" in self.counts and (figure := self.given.get(name)):
                 nearest = round(figure.value * total)
                 if abs(nearest / total - figure.value) > figure.reach + consistency.NEAR:
-                    yield Finding("not_whole", {"figure": name, "reported": figure, "total": total, "nearest": nearest})
+                    # An honest mean over folds is seldom a whole number of patients, so this asks nothing.
+                    values = {"figure": name, "reported": figure, "total": total, "nearest": nearest}
+                    yield Finding("not_whole", values, asks=False)
 
     def _accuracy(self) -> Iterator[Finding]:
         prevalence, accuracy = self.known("prevalence"), self.known("accuracy")
@@ -170,22 +202,29 @@ class Abstract:
             return Finding("auc_alone", {"auc": area.value})
         if not low.value - low.reach - area.reach <= area.value <= high.value + high.reach + area.reach:
             return Finding("auc_outside", {"auc": area.value})
-        expected, width = _hanley_mcneil(area.value, *self.groups) if self.groups else 0, high.value - low.value
-        if width + low.reach + high.reach < expected / 2:
-            return Finding("auc_narrow", {"width": width, "expected": expected})
+        # An interval that reaches 1 may have been cut off there.
+        if self.groups and high.value + high.reach < 1:
+            expected, width = _hanley_mcneil(area.value, *self.groups), high.value - low.value
+            # Their formula has the scores of one group spread widely. A study's may be spread the other way round.
+            least = min(
+                _hanley_mcneil(min(area.value + area.reach, 1), *way) for way in (self.groups, self.groups[::-1])
+            )
+            if width + low.reach + high.reach < min(expected / 2, _NARROWEST * least):
+                return Finding("auc_narrow", {"width": width, "expected": expected})
         return None
 
     def _size(self) -> Iterator[Finding]:
-        if self.groups and (predictors := self.counts.get("predictors")):
-            patients = sum(self.groups)
-            needed = max(sample_size.criteria(predictors, self.groups[0] / patients))
+        """Of the patients that it was built on, taking the outcome to be as common there as in the test."""
+        if not self.lacking_for_size:
+            patients, predictors = self.counts["built_on"], self.counts["predictors"]
+            needed = max(sample_size.criteria(predictors, self.reported["prevalence"].value))
             values: dict[str, object] = {"patients": patients, "needed": needed, "predictors": predictors}
             yield Finding("small" if patients < needed else "enough", values, asks=patients < needed)
 
 
 def read(boxes: Mapping[str, str | None]) -> Abstract:
     """A box that cannot be read is set aside, and the others are still used."""
-    counts, rates, problems = {}, {}, {}
+    counts, rates, problems, unread = {}, {}, {}, {}
     for name in BOXES:
         if words := (boxes.get(name) or "").strip():
             try:
@@ -195,6 +234,8 @@ def read(boxes: Mapping[str, str | None]) -> Abstract:
                     rates[name] = typed.rate(words)
                 if name == "auc":
                     rates.update(zip(_LIMITS, typed.limits(words), strict=False))
+                if rest := (typed.beyond_limits if name == "auc" else typed.beside)(words):
+                    unread[name] = rest
             except TableError as error:
                 problems[name] = error.cause
     if rates.keys() >= set(_LIMITS):
@@ -205,4 +246,4 @@ def read(boxes: Mapping[str, str | None]) -> Abstract:
     if "prevalence" in rates and rates["prevalence"].value in (0, 1):
         del rates["prevalence"]
         problems["prevalence"] = "one_group"
-    return Abstract(counts, rates, problems)
+    return Abstract(counts, rates, problems, unread)

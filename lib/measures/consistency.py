@@ -4,6 +4,7 @@ Every figure is a ratio of sums of the four cells, so its rounding bounds the ce
 settles both whether the figures fit and how far a missing one can range.
 """
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -26,10 +27,15 @@ _RATIOS = {
     }.items()
 }
 FIGURES = tuple(_RATIOS)
-# A near fit lets each figure be this much further off, as averaging over folds does; the prevalence, by 2% of itself.
+# A near fit lets each figure be at least this much further off; the prevalence, by 2% of itself.
 NEAR = 0.002
+# A mean of ratios over five folds strays from the pooled ratio by at most about this many patients, times their spread.
+_STRAY = 6
+# With no counts, each group is taken to be this large.
+_SMALL_GROUP = 50
 _PEOPLE = 1e6
 Figures = Mapping[str, Rounded]
+Slack = Mapping[str, float]
 
 
 @dataclass(frozen=True)
@@ -45,12 +51,24 @@ class Range:
         return self.high - self.low
 
 
-def _bounds(given: Figures, near: bool) -> list[np.ndarray]:
+def fold_slack(given: Figures, groups: tuple[int, int] | None) -> Slack:
+    """How much further off each figure may be if it is a mean over folds. The fewer its patients, the further."""
+    ill, well = groups or (_SMALL_GROUP, _SMALL_GROUP)
+    behind = dict.fromkeys(("sensitivity", "ppv", "f1"), ill) | dict.fromkeys(("specificity", "npv"), well)
+    return {
+        name: max(NEAR, _STRAY * math.sqrt(figure.value * (1 - figure.value)) / behind[name])
+        for name, figure in given.items()
+        if name in behind
+    }
+
+
+def _bounds(given: Figures, near: bool, slack: Slack | None) -> list[np.ndarray]:
     """Rows whose product with the cells must not be above zero."""
     rows = []
     for name, figure in given.items():
-        (top, bottom), slack = _RATIOS[name], min(NEAR, 0.02 * figure.value) if name == "prevalence" else NEAR
-        reach = figure.reach + near * slack + 1e-9
+        top, bottom = _RATIOS[name]
+        further = min(NEAR, 0.02 * figure.value) if name == "prevalence" else (slack or {}).get(name, NEAR)
+        reach = figure.reach + near * further + 1e-9
         rows += [(figure.value - reach) * bottom - top, top - (figure.value + reach) * bottom]
     # An empty group would satisfy any figure about it.
     groups = {"sensitivity", "specificity", *given}
@@ -63,8 +81,8 @@ def _least(cost: np.ndarray, scale: np.ndarray, bounds: list[np.ndarray]) -> flo
     return result.fun / _PEOPLE if result.success else None
 
 
-def fits(given: Figures, near: bool = False) -> bool:
-    return _least(np.zeros(4), np.ones(4), _bounds(given, near)) is not None
+def fits(given: Figures, near: bool = False, slack: Slack | None = None) -> bool:
+    return _least(np.zeros(4), np.ones(4), _bounds(given, near, slack)) is not None
 
 
 def _equations(values: Mapping[str, float]) -> np.ndarray:
@@ -79,9 +97,9 @@ def _best_guess(given: Figures) -> dict[str, float]:
     return {name: top @ cells / (bottom @ cells) for name, (top, bottom) in _RATIOS.items()}
 
 
-def ranges(given: Figures) -> dict[str, Range]:
+def ranges(given: Figures, slack: Slack | None = None) -> dict[str, Range]:
     """Every figure's range, by a near fit only if there is no exact one. Empty if there is neither."""
-    bounds, guess, found = _bounds(given, near=not fits(given)), _best_guess(given), {}
+    bounds, guess, found = _bounds(given, not fits(given), slack), _best_guess(given), {}
     for name, (top, bottom) in _RATIOS.items():
         low, high = _least(top, bottom, bounds), _least(-top, bottom, bounds)
         if low is not None and high is not None:

@@ -7,7 +7,17 @@ from dataclasses import dataclass
 from lib.measures.reported import TableError
 
 _RATE = re.compile(r"(\d{0,3})(?:[.,·](\d{0,8}))?(%?)", re.ASCII)
-_INTERVAL = re.compile(r"[(\[;].*?(\d*[.·]\d+%?)(?:[-–—~,]|to|至)(\d*[.·]?\d+%?)", re.ASCII)
+# What gets copied along after a figure: an interval, a share or a spread.
+_BESIDE = re.compile(r"[(\[±;]|\+/-|(?:,|(?<=%)|\s)\s*(?=9\d\s*%\s*[^\W\d]|CI\b)", re.IGNORECASE)
+# The words before an interval's limits: "95% CI", "CI 95%", "95% confidence interval".
+_LABEL = re.compile(
+    r"(?:95%)?(?:CI|IC|KI|confidenceinterval|[信置][賴信][區区][間间]|可信区间)+(?:95%)?[:,=]?|95%[:=]", re.IGNORECASE
+)
+_NUMBER = r"(\d*[.,·]?\d+%?)"
+_LIMITS = re.compile(
+    rf"{_NUMBER}(?:[-~;]|to|至|到){_NUMBER}|(\d*[.·]?\d+%?),{_NUMBER}|(\d+,\d+%?),(\d+,\d+%?)", re.ASCII
+)
+_DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | {"〜": "~", "。": "."})
 _COUNT = re.compile(r"\d{1,9}|\d{1,3}([.,'])\d{3}(\1\d{3})?", re.ASCII)
 
 
@@ -24,20 +34,47 @@ class Rounded:
         return f"{self.value:.{self.decimals}%}"
 
 
-def _tidy(words: str) -> str:
-    """Full-width digits become plain ones, and spaces go."""
-    return "".join(unicodedata.normalize("NFKC", words).replace("。", ".").split())
+def _split(words: str) -> tuple[str, str]:
+    """The figure without spaces or a label such as "n=", and what follows it. Full-width digits become plain ones."""
+    plain = unicodedata.normalize("NFKC", words).translate(_DASHES).strip()
+    found = _BESIDE.search(plain, _first_digit(plain))
+    end = found.start() if found else len(plain)
+    return "".join(plain[:end].split()).rpartition("=")[2].rstrip(",."), plain[end:].strip(" ,;")
+
+
+def _first_digit(words: str) -> int:
+    found = re.search(r"\d", words)
+    return found.start() if found else 0
 
 
 def _figure(words: str) -> str:
-    """Without what gets copied along with it: "n=", an interval or a share after it, and a closing comma."""
-    return re.split(r"[(\[±;]", _tidy(words))[0].rpartition("=")[2].rstrip(",.")
+    return _split(words)[0]
+
+
+def beside(words: str) -> str:
+    """What follows the figure. Empty if nothing does."""
+    return _split(words)[1]
+
+
+def _interval(words: str) -> tuple[tuple[str, ...], str]:
+    """Its two limits, and whatever follows them. With no 95% interval, all that follows the figure is left."""
+    pieces = re.split(r"([;,]\s*[pP]\s*[<=>].*|[)\]]\s*[;,]?\s*[^\s\d(\[:.;,)\]].*)", beside(words), maxsplit=1)
+    bare = re.sub(r"[\s()\[\]]", "", pieces[0]).strip(".,;")
+    label = _LABEL.match(bare)
+    found = _LIMITS.fullmatch(bare[label.end() if label else 0 :])
+    if not found:
+        return (), beside(words)
+    return tuple(filter(None, found.groups())), "".join(pieces[1:]).strip(" ()[],;")
 
 
 def limits(words: str) -> tuple[Rounded, ...]:
     """The interval in "0.85 (95% CI 0.81-0.89)". Empty if there is none."""
-    found = _INTERVAL.search(_tidy(words))
-    return (rate(found[1]), rate(found[2])) if found else ()
+    return tuple(map(rate, _interval(words)[0]))
+
+
+def beyond_limits(words: str) -> str:
+    """What follows the figure and is not its interval."""
+    return _interval(words)[1]
 
 
 def rate(words: str) -> Rounded:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-VERSION = 2
+VERSION = 3
 WAIT_SECONDS = 10
 SCHEMA = (
     """CREATE TABLE rooms (
@@ -28,8 +28,9 @@ _PRESENTING = (
     "ALTER TABLE rooms ADD slide TEXT NOT NULL DEFAULT ''",
     "ALTER TABLE rooms ADD started REAL NOT NULL DEFAULT 0",
 )
+_TAUGHT = ("ALTER TABLE rooms ADD taught TEXT",)
 # What takes a store from each version to the next. A new one is made by taking every step.
-_STEPS = (SCHEMA, _PRESENTING)
+_STEPS = (SCHEMA, _PRESENTING, _TAUGHT)
 # Each file as it was when last found whole, or last written by this process.
 _WHOLE: dict[Path, tuple[int, ...]] = {}
 

@@ -8,6 +8,7 @@ from lib.course.outline import QUIZZES
 from lib.course.plans import Plan
 from lib.course.questions import QUESTIONS
 from lib.course.slides import Part, Slide
+from lib.course.taught import Minutes, Taught
 
 # The name under which each quiz's results are revealed.
 COMPARISONS = {"quiz": QUIZZES["trees"], "papers_quiz": QUIZZES["papers"]}
@@ -15,11 +16,15 @@ COMPARISONS = {"quiz": QUIZZES["trees"], "papers_quiz": QUIZZES["papers"]}
 
 @dataclass(frozen=True)
 class Showing:
-    """`at` is the key of the slide on screen, or empty while nobody presents. `started` is the clock's zero."""
+    """`at` is the key of the slide on screen, or empty while nobody presents. `started` is the clock's zero.
+
+    `recorded` is None for a room of an earlier release, which did not record what it taught.
+    """
 
     plan: Plan = field(default_factory=Plan)
     at: str = ""
     started: float = 0
+    recorded: Taught | None = None
 
     @cached_property
     def parts(self) -> list[Part]:
@@ -40,6 +45,30 @@ class Showing:
     @property
     def part(self) -> Part:
         return next(part for part in self.parts if part.name == self.slide.step)
+
+    @property
+    def _plan_and_minutes(self) -> tuple[str, int]:
+        return self.plan.name, self.parts[-1].end
+
+    def _finishing(self, shown: list[Slide]) -> Minutes:
+        """The steps whose last slide is one of these."""
+        return tuple((part.name, part.end - part.start) for part in self.parts[:-1] if part.slides[-1] in shown)
+
+    @property
+    def taught(self) -> Taught:
+        """With no record, the plan as far as it has got."""
+        if self.recorded is not None or not self.started:
+            return self.recorded or Taught()
+        shown = self.slides[: self.index + 1] if self.at else self.slides
+        return Taught((self._plan_and_minutes,), self._finishing(shown))
+
+    def taught_by(self, after: "Showing", attended: bool) -> Taught:
+        """Once the room has changed to `after`. A step counts when a move forward reaches or leaves its last slide."""
+        if after.plan != self.plan or not after.at or after.index <= self.index:
+            return self.taught
+        # A rehearsal in an empty room finishes no step, and the class takes its place.
+        so_far = self.taught if self.taught.steps else Taught()
+        return so_far.adding(self._plan_and_minutes, self._finishing([self.slide, after.slide]) if attended else ())
 
     def moved(self, by: int) -> "Showing":
         return replace(self, at=self.slides[min(max(self.index + by, 0), len(self.slides) - 1)].key)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from lib.course import plans
+from lib.course import plans, taught
 from lib.course.plans import Plan
 from lib.course.questions import is_option
 from lib.rooms.database import RoomError, snapshot, transaction
@@ -42,9 +42,11 @@ def _count(database: sqlite3.Connection, rows: str, *values: object) -> int:
 
 
 def _showing(database: sqlite3.Connection, code: str) -> Showing:
-    plan, at, started = database.execute("SELECT plan, slide, started FROM rooms WHERE code = ?", (code,)).fetchone()
+    query = "SELECT plan, slide, started, taught FROM rooms WHERE code = ?"
+    plan, at, started, so_far = database.execute(query, (code,)).fetchone()
+    recorded = None if so_far is None else taught.read(so_far)
     try:
-        return Showing(plans.read(plan.encode()) if plan else Plan(), at, started)
+        return Showing(plans.read(plan.encode()) if plan else Plan(), at, started, recorded)
     except plans.PlanError as error:
         raise RoomError("newer_store") from error
 
@@ -134,6 +136,12 @@ class Store:
                 )
         return seed
 
+    def answers(self, code: str, learner: str) -> dict[str, int]:
+        """Those that the room keeps of one participant."""
+        with snapshot(self.path) as database:
+            participant, _ = self._seated(database, code, learner)
+            return dict(database.execute("SELECT question, option FROM answers WHERE participant = ?", (participant,)))
+
     def reveal(self, host: str, item: str) -> None:
         with transaction(self.path) as database:
             database.execute("INSERT OR IGNORE INTO reveals VALUES (?, ?)", (self._hosted(database, host)[0], item))
@@ -174,7 +182,7 @@ class Store:
     def direct(self, host: str, change: Callable[[Showing], Showing]) -> None:
         """Changes what is shown, starting from what is stored, so that two devices can both press Next."""
         with transaction(self.path) as database:
-            code = self._hosted(database, host)[0]
+            code, _, closed = self._hosted(database, host)
             before = _showing(database, code)
             after = change(before)
             answers = "answers JOIN participants ON participant = id WHERE room = ? AND question = ?"
@@ -184,5 +192,7 @@ class Store:
             # However long the join code was up, or ago the rehearsal was, the lesson starts on time.
             if (before.index, after.index) == (0, 1):
                 started = self.clock() - 60 * after.part.start
-            values = (after.plan.dump(), after.at, started, code)
-            database.execute("UPDATE rooms SET plan = ?, slide = ?, started = ? WHERE code = ?", values)
+            attended = bool(_count(database, "participants WHERE room = ?", code))
+            so_far = before.taught if closed else before.taught_by(after, attended)
+            values = (after.plan.dump(), after.at, started, so_far.dump(), code)
+            database.execute("UPDATE rooms SET plan = ?, slide = ?, started = ?, taught = ? WHERE code = ?", values)

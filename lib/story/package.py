@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from lib.charts import palette, scripts
 from lib.charts.markup import tag
-from lib.story import many_trees, one_tree
+from lib.story import many_trees, one_tree, still
 from lib.story.facts import Facts
 from lib.story.stage import SIDE, Frame, Places, Scene
 from lib.text import Text
@@ -97,6 +97,16 @@ def script(entry: str) -> str:
     return scripts.bundle(PLAYER / f"{entry}.js")
 
 
+def _without_scripts(text: Text, facts: Facts, address: str) -> Markup:
+    """The player takes its place as soon as it starts."""
+    link = tag("p", text("app_address"), " ", tag("a", address, href=address)) if address else ""
+    sections = (
+        still.section(text, scene, _key(text, scene, still.last_frame(scene)), address) for scene in scenes(text, facts)
+    )
+    caveat = tag("p", text("player.caveat"))
+    return tag("div", tag("p", text("no_script")), link, still.symbols(), *sections, caveat, css="still")
+
+
 def standalone(text: Text, facts: Facts, address: str = "") -> str:
     """With the app's `address`, the closing questions link to their lessons."""
     text = text.of("story")
@@ -109,7 +119,7 @@ def standalone(text: Text, facts: Facts, address: str = "") -> str:
     page = tag(
         "main",
         tag("header", tag("h1", text("app")), credit),
-        tag("noscript", text("no_script")),
+        _without_scripts(text, facts, address),
         id="story",
         data_address=address,
     )

@@ -32,6 +32,11 @@ def link(page: str, **parameters: object) -> str:
     return f"{base()}/{page}?{urlencode(parameters)}".removesuffix("?")
 
 
+def for_phones(page: str, **parameters: object) -> str:
+    """LINE's own browser ignores downloads, and passes a link with this parameter to the phone's browser."""
+    return link(page, **parameters, openExternalBrowser=1)
+
+
 def is_private(url: str) -> bool:
     """Whether it reaches this computer only."""
     host = urlsplit(url).hostname or ""

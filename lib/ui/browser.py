@@ -1,5 +1,6 @@
 """The bridge to `scripts/bridge.js`. The browser stores a tap or a keystroke first, and tells this side afterwards."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import streamlit as st
@@ -21,6 +22,23 @@ def _hear(told: object) -> None:
     for stored in (told.get("earlier"), told.get("record")):
         if isinstance(stored, str) and len(stored) <= MAX_RECORD:
             current.progress.merge(stored)
+    action, current.awaiting_record = current.awaiting_record, None
+    if action:
+        action()
+
+
+def once_heard(action: Callable[[], None]) -> None:
+    """For the callback of a button that needs the record, and is drawn before it has arrived.
+
+    `scripts/actions.js` holds every other early tap, but on a slow connection a button can load before it does.
+    """
+    current = state.visit()
+    state.touch()
+    # Only a browser reports its address.
+    if current.heard is None and st.context.url:
+        current.awaiting_record = action
+    else:
+        action()
 
 
 def _on_told() -> None:
@@ -36,6 +54,7 @@ def sync() -> None:
         "session": current.token,
         "heard": current.heard,
         "record": record,
+        "wanted": current.awaiting_record is not None,
         "unsent": room.is_unsent(),
         "words": {name: current.text(f"unsent.{name}") for name in ("waiting", "unsaved", "room", "reload")},
         "language": current.text.language,

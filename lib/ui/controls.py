@@ -185,10 +185,14 @@ def toggle(setting: Setting[int]) -> bool:
     return value
 
 
-def pills(label: str, switches: dict[str, Setting[int]], wording: Wording) -> tuple[str, ...]:
+def pills(
+    label: str, switches: dict[str, Setting[int]], wording: Wording, *, disabled: bool = False
+) -> tuple[str, ...]:
     """Several switches as one control. Returns the names of those that are on."""
 
     def changed(names: list[str]) -> None:
+        if disabled:
+            return
         for name, setting in switches.items():
             setting.set(int(name in names))
 
@@ -199,11 +203,13 @@ def pills(label: str, switches: dict[str, Setting[int]], wording: Wording) -> tu
         selection_mode="multi",
         default=chosen,
         format_func=wording,
+        disabled=disabled,
         **bound("pills", chosen, changed),
     )
     return tuple(chosen)
 
 
-def jump(label: str, setting: Setting[T], value: T | None) -> None:
-    """A button that moves a setting; greyed out when there is nowhere to go."""
-    st.button(label, on_click=setting.set, args=(value,), disabled=value is None or value not in setting.options)
+def jump(label: str, setting: Setting[T], value: T | None, *, to_top: bool = False) -> None:
+    """A button that moves a setting; greyed out when there is nowhere to go. `to_top` scrolls to the top of its tab."""
+    key, nowhere = f"then_to_top_{setting.name}" if to_top else None, value is None or value not in setting.options
+    st.button(label, key=key, on_click=setting.set, args=(value,), disabled=nowhere)

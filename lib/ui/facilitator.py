@@ -17,7 +17,7 @@ from lib.rooms.results import Room
 from lib.rooms.showing import COMPARISONS
 from lib.rooms.store import LIFETIME_HOURS
 from lib.text import Text
-from lib.ui import address, cached, controls, kept, lesson, planning, presenter, room, state
+from lib.ui import address, browser, cached, controls, kept, leading, lesson, planning, presenter, room, state
 from lib.ui.state import Setting
 
 REFRESH_SECONDS = 2
@@ -35,13 +35,11 @@ def _act(action: Callable[..., None], *arguments: str) -> None:
 
 
 def _open() -> None:
-    progress = state.visit().progress
-    progress.host = room.store().open(progress.learner)
-    st.session_state.pop("link_trouble", None)
+    _lead(room.store().open(state.visit().progress.learner))
 
 
 def _lead(key: str) -> None:
-    state.visit().progress.host = key
+    leading.switch(key)
     st.session_state.pop("link_trouble", None)
 
 
@@ -62,7 +60,7 @@ def _take_offered_key() -> None:
 
 def _read() -> Room | None:
     with room.noting_trouble():
-        return room.store().read(state.visit().progress.host)
+        return room.store().read(leading.key())
     return None
 
 
@@ -102,27 +100,31 @@ def _results(item: str | None) -> None:
 
 
 def _manage(live: Room) -> None:
-    text, host, store, cohort = state.visit().text, state.visit().progress.host, room.store(), cached.cleveland()
+    text, host, store, cohort = state.visit().text, leading.key(), room.store(), cached.cleveland()
 
     def split_result(seed: int) -> tuple[float, str]:
         ticket = instability.ticket(cohort, seed)
         return ticket.accuracy, ticket.root_feature
 
+    def results() -> str:
+        return store.read(host).to_csv(split_result)
+
     st.caption(text("lead.export_first", hours=max(1, round(live.hours_left))))
     with st.container(horizontal=True):
-        lesson.download(text("lead.export"), f"room-{live.code}.csv", lambda: store.read(host).to_csv(split_result))
+        lesson.download(text("lead.export"), f"room-{live.code}.csv", results)
+        # Without a byte-order mark, Excel misreads Chinese.
+        lesson.download(text("lead.for_excel"), f"room-{live.code}-excel.csv", lambda: results().encode("utf-8-sig"))
         lesson.download(
             text("report.download"), f"report-{live.code}.html", lambda: room_papers.report(text, store.read(host))
         )
         with st.popover(text("lead.private")):
             st.markdown(text("lead.private_about"))
             # In the fragment, which a browser never sends to a server, and so to no server's log.
-            link = f"{address.link('workshop', tab='lead')}#host={host}"
+            link = f"{address.for_phones('workshop', tab='lead')}#host={host}"
             st.code(link, language=None, wrap_lines=True)
             st.html(charts.qr_code(link, text("lead.private")))
-        if live.closed:
-            st.button(text("lead.another"), on_click=_act, args=(_open,))
-        else:
+        st.button(text("lead.another"), on_click=_act, args=(_open,))
+        if not live.closed:
             with st.popover(text("lead.close")):
                 st.button(text("lead.close_confirm"), on_click=_act, args=(store.close, host))
 
@@ -133,7 +135,7 @@ def _other_rooms() -> None:
         codes = room.store().codes(current.progress.rooms_led())
     with st.container(horizontal=True):
         for key, code in codes.items():
-            if key != current.progress.host:
+            if key != leading.key():
                 st.button(
                     current.text("lead.earlier", code=code),
                     type="tertiary",
@@ -148,7 +150,7 @@ def _one_at_a_time(live: Room) -> None:
     # A replaced question is listed only in a room that answered it, or for a link that asks for it.
     listed = [item for item in SHOW.options if item not in _REPLACED or live.answered(item) or item == SHOW.value]
     item = controls.menu(replace(SHOW, options=listed), partial(_label, text), scope=str(len(listed)))
-    reveal = (room.store().reveal, state.visit().progress.host, item)
+    reveal = (room.store().reveal, leading.key(), item)
     st.button(text("lead.reveal"), disabled=item in live.revealed, on_click=_act, args=reveal)
     _results(item)
 
@@ -161,7 +163,7 @@ def _no_room(trouble: str | None) -> None:
         room.offer_retry()
         return
     st.markdown(current.text("lead.intro", hours=LIFETIME_HOURS))
-    st.button(current.text("lead.open"), type="primary", on_click=_act, args=(_open,))
+    st.button(current.text("lead.open"), type="primary", on_click=browser.once_heard, args=(partial(_act, _open),))
     if current.progress.rooms_led():
         _other_rooms()
 
@@ -170,10 +172,14 @@ def present() -> bool:
     """Draws the projector or the second device in the page's place, if one is asked for and the room is presenting."""
     if presenter.VIEW.value not in ("projector", "remote"):
         return False
-    _take_offered_key()
-    live = _read() if state.visit().progress.host else None
+    # A link opened in another tab is not for a screen that has its room already.
+    if not leading.is_named():
+        _take_offered_key()
+    leading.settle()
+    live = _read() if leading.key() and presenter.VIEW.value != "plan" else None
     if live is None or not live.showing.at:
         return False
+    state.visit().is_presenting = True
     (presenter.on_projector if presenter.VIEW.value == "projector" else presenter.on_remote)(live)
     return True
 
@@ -182,6 +188,7 @@ def view() -> None:
     current = state.visit()
     text, progress = current.text, current.progress
     _take_offered_key()
+    leading.settle()
     key = progress.host or progress.record.text("offered")
     live = _read() if key else None
     trouble = st.session_state.get("room_trouble") if key else None
@@ -194,7 +201,7 @@ def view() -> None:
         _no_room(trouble)
         return
     door, board = st.columns([1, 2], gap="medium")
-    link = address.link("workshop", room=live.code)
+    link = address.for_phones("workshop", room=live.code)
     if live.closed:
         door.markdown(text("lead.closed", code=live.code))
     else:

@@ -1,11 +1,32 @@
 """Which of the reader's papers is open, and the row that switches, starts and deletes them."""
 
+from dataclasses import dataclass
+
 import streamlit as st
 
 from lib.course import papers
 from lib.course.appraisal import LESSON_OF
 from lib.course.papers import Paper
 from lib.ui import controls, kept, state
+from lib.ui.state import Setting, T
+
+
+@dataclass(frozen=True)
+class PaperSetting(Setting[T]):
+    """Kept with its paper, and mirrored in the URL. A link's value fills it only if the paper has none."""
+
+    paper: Paper
+
+    def adopt(self) -> None:
+        record, entry, settings = self.paper.record, self.paper.entry(self.name), state.visit().settings()
+        if self.name in settings and not self.paper.is_blank:
+            record.offer(entry, str(self.value))
+        if stored := record.text(entry):
+            settings[self.name] = stored
+
+    def set(self, value: T) -> None:
+        super().set(value)
+        self.paper.record.put(self.paper.entry(self.name), str(value))
 
 
 def opened() -> Paper:
@@ -34,7 +55,7 @@ def opened() -> Paper:
 def _switch(to: str) -> None:
     current = state.visit()
     current.touched, current.open_paper = True, to
-    for name in ("paper", *LESSON_OF):
+    for name in ("paper", *papers.SETTINGS, *LESSON_OF):
         current.settings().pop(name, None)
 
 

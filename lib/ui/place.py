@@ -1,6 +1,7 @@
-"""The language and the page that a returning reader left off in. `docs/stored.md` describes the format."""
+"""The language, page, tab and seed that a returning reader left off in. `docs/stored.md` describes the format."""
 
 import json
+import re
 from contextlib import suppress
 
 import streamlit as st
@@ -11,6 +12,10 @@ from lib.ui import state
 
 _VERSION = 1
 _READ = ("story", *LESSONS)
+
+
+def _word(stored: object) -> str:
+    return stored if isinstance(stored, str) and re.fullmatch(r"\w{1,30}", stored, re.ASCII) else ""
 
 
 def recall() -> None:
@@ -25,13 +30,21 @@ def recall() -> None:
             if not state.LANGUAGE.value and place.get("lang") in tuple(LANGUAGES):
                 state.LANGUAGE.set(place["lang"])
             if not current.last_read and place.get("page") in _READ:
-                current.last_read = place["page"]
+                current.last_read, current.last_seed = place["page"], _word(place.get("seed"))
+                if tab := _word(place.get("tab")):
+                    current.by_page.setdefault(place["page"], {"tab": tab})
+
+
+def way_back() -> dict[str, str]:
+    """The parameters that open the last page read as it was left."""
+    current = state.visit()
+    return current.by_page.get(current.last_read, {}) | ({"seed": current.last_seed} if current.last_seed else {})
 
 
 def to_keep() -> dict[str, object]:
     """Only what this visit knows, so that the browser keeps the rest."""
     current = state.visit()
     if current.page in _READ:
-        current.last_read = current.page
+        current.last_read, current.last_seed = current.page, current.shared.get("seed", "")
     known = {"page": current.last_read, "lang": state.LANGUAGE.value}
     return {"version": _VERSION, **{name: value for name, value in known.items() if value}}

@@ -16,7 +16,7 @@ from lib.rooms.showing import Showing
 from lib.rooms.store import Store
 from lib.story import facts
 from lib.text import Text
-from lib.ui import address, cached, controls, exhibits, lesson, live, room, state, story
+from lib.ui import address, cached, controls, exhibits, leading, lesson, live, room, state, story
 from lib.ui.state import Setting
 
 VIEW = Setting("view", ("plan", "single", "projector", "remote"), "plan")
@@ -28,7 +28,7 @@ def direct(change: Callable[[Showing], Showing]) -> None:
     """For callbacks."""
     state.touch()
     with room.noting_trouble():
-        room.store().direct(state.visit().progress.host, change)
+        room.store().direct(leading.key(), change)
 
 
 def start(view: str) -> None:
@@ -43,7 +43,7 @@ def _follow(now: Room, draw: Callable[[Room], str]) -> None:
         people = len(latest.participants) if showing.slide.kind == "spread" else 0
         return live.Drawn(draw(latest), f"{showing.at} {hash(showing.plan)} {people}")
 
-    live.follow(live.Source(room.store(), Store.read, state.visit().progress.host), now, drawn)
+    live.follow(live.Source(room.store(), Store.read, leading.key()), now, drawn)
 
 
 def _steering(showing: Showing) -> None:
@@ -101,7 +101,7 @@ def _beneath_the_heading(slide: Slide, now: Room) -> None:
 
 def on_projector(now: Room) -> None:
     text = state.visit().text
-    link, door = address.link("workshop", room=now.code), address.link("workshop")
+    link, door = address.for_phones("workshop", room=now.code), address.link("workshop")
     # The buttons come first, so that Next works while a figure is still being worked out.
     with st.container(horizontal=True, key="steering", gap="xsmall"):
         _steering(now.showing)

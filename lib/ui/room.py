@@ -37,8 +37,8 @@ def explain(cause: str) -> None:
     st.warning(state.visit().text.of("workshop")(f"trouble.{cause}", **limits))
 
 
-def notice() -> None:
-    if cause := st.session_state.pop("room_trouble", None):
+def notice(unless: str = "") -> None:
+    if (cause := st.session_state.pop("room_trouble", unless)) != unless:
         explain(cause)
 
 

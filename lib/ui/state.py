@@ -6,7 +6,7 @@ Settings are kept as the strings that the URL holds, never as labels, so they ou
 import re
 import secrets
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -24,7 +24,7 @@ MAX_PARAMETERS = 40
 # The story's player keeps this one in the URL by itself.
 SCENE = "scene"
 # What mail, chat and hosting add to a link. They are no settings of ours.
-_FOREIGN = re.compile(r"utm_.*|.*clid|embed.*|from|isappinstalled|ref")
+_FOREIGN = re.compile(r"utm_.*|.*clid|embed.*|from|isappinstalled|ref|openExternalBrowser")
 
 
 @dataclass
@@ -43,6 +43,7 @@ class Visit:
     opened_by_link: set[str] = field(default_factory=set)
     # The lesson, or the story, that this browser had open last.
     last_read: str = ""
+    last_seed: str = ""
     # The open view's cell in the lesson's script, and its constants. None where the view computes nothing.
     script: tuple[str, dict[str, object]] | None = None
     # A control started this run, so the URL that came with it may be a step behind.
@@ -51,6 +52,8 @@ class Visit:
     heard: object = None
     typing: str = ""
     saving: bool = True
+    # A tap that came before the browser's first message.
+    awaiting_record: Callable[[], None] | None = None
     # Tells the browser that the server has forgotten it, by being new.
     token: str = field(default_factory=lambda: secrets.token_hex(8))
     # The stamp and the record that the browser was last sent, and what the room last took.
@@ -63,6 +66,9 @@ class Visit:
     # The key from a facilitator's link that has it in the query, so that it is offered only once.
     offered: str | None = None
     is_first_run: bool = True
+    # The room that this tab leads; see `leading.py`.
+    led_key: str = ""
+    led_code: str = ""
     # This run draws a projector, or its teacher's second device.
     is_presenting: bool = False
 

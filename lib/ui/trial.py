@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 import time
 import tomllib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from lib.ui import probe
 # The first page, and the one that a room's devices come back by.
 _PAGES = ("", "workshop")
 _START_SECONDS = 120
-_PARSERS = {".py": ast.parse, ".toml": tomllib.loads}
+_PARSERS: dict[str, Callable[[str], object]] = {".py": ast.parse, ".toml": tomllib.loads}
 
 
 def with_flags(command: Sequence[str], flags: Sequence[str]) -> list[str]:

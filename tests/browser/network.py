@@ -2,6 +2,7 @@
 
 import socket
 import threading
+import time
 from contextlib import contextmanager, nullcontext, suppress
 
 
@@ -9,6 +10,8 @@ class Relay:
     def __init__(self, port):
         self.target, self.state, self.open = port, "up", []
         self.answers = threading.Lock()
+        # Seconds that each of the server's answers takes.
+        self.delay = 0
         self.listener = socket.create_server(("127.0.0.1", 0))
         self.url = f"http://127.0.0.1:{self.listener.getsockname()[1]}"
         threading.Thread(target=self.accept, daemon=True).start()
@@ -32,7 +35,7 @@ class Relay:
             while data := source.recv(65536):
                 if self.state == "up":
                     with gate:
-                        pass
+                        time.sleep(self.delay if gate is self.answers and len(data) < 65536 else 0)
                     sink.sendall(data)
             if self.state == "up":
                 sink.shutdown(socket.SHUT_RDWR)

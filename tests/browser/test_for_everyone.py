@@ -6,7 +6,6 @@ from playwright.sync_api import expect
 from lib.course.outline import LESSONS, PAGES
 from lib.text import Text
 from tests.browser.driving import CHART, MAIN, serious_faults, settle
-from tests.support import QUICK
 
 TOO_WIDE = f"""() =>
     [...document.querySelectorAll('{MAIN} :is(svg.marks, .tr-node, table, [role=tab])')]
@@ -30,7 +29,7 @@ def check_first_screen(page, name):
         assert page.locator(f"{CHART}, .tr-flow").first.bounding_box()["y"] < 700
 
 
-@pytest.mark.parametrize(("width", "theme", "tabs"), [(390, "light", 1 if QUICK else 4), (1920, "dark", 1)])
+@pytest.mark.parametrize(("width", "theme", "tabs"), [(390, "light", 4), (1920, "dark", 1)])
 def test_every_page_fits_and_axe_finds_nothing_serious(browse, server, width, theme, tabs):
     page, found = browse(server.url, width, color_scheme=theme, reduced_motion="reduce"), {}
     for index, name in enumerate(PAGES):

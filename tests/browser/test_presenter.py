@@ -3,6 +3,7 @@ import secrets
 from dataclasses import replace
 from itertools import product
 
+import pytest
 from playwright.sync_api import expect
 
 from lib.charts import room_papers, workshop
@@ -10,6 +11,7 @@ from lib.course import plans, questions, runsheets
 from lib.course.plans import Plan
 from lib.rooms.results import Participant, Room
 from lib.rooms.showing import Showing
+from lib.rooms.store import Store
 from lib.text import LANGUAGES, Text
 from tests.browser.driving import (
     MAIN,
@@ -24,6 +26,7 @@ from tests.browser.driving import (
     sheets,
     tap,
 )
+from tests.deploy.pushing import Checkout
 from tests.support import eventually
 
 PHONE, SLIDE = ".tr-phone", ".st-key-projector"
@@ -31,12 +34,13 @@ PHONE, SLIDE = ".tr-phone", ".st-key-projector"
 MISFITS = """() => {
     const buttons = document.querySelector('.st-key-steering').getBoundingClientRect(), found = [];
     const slide = document.querySelector('.st-key-projector'), body = slide.querySelector('.tr-slide-body');
+    const scale = slide.getBoundingClientRect().width / slide.offsetWidth + 1e-6;
     const story = slide.querySelector('.st-key-story [data-testid=stBidiComponentIsolated]')?.shadowRoot;
     for (const each of [slide, story ?? []].flat().flatMap(root => [...root.querySelectorAll(':not(style)')])) {
         const words = [...each.childNodes].filter(node => node.nodeType === 3).map(node => node.data).join('').trim();
         if (!words || !each.checkVisibility({opacityProperty: true}) || each.closest('.story svg')) continue;
         const box = each.getBoundingClientRect();
-        const size = parseFloat(getComputedStyle(each).fontSize) * slide.currentCSSZoom;
+        const size = parseFloat(getComputedStyle(each).fontSize) * scale;
         const hidden = box.right > buttons.left && box.bottom > buttons.top;
         if (box.top < 0 || box.left < 0 || box.bottom > innerHeight || box.right > innerWidth || hidden || size < 18) {
             found.push(`${words.slice(0, 30)} at ${Math.round(box.right)}, ${Math.round(box.bottom)}: ${size}px`);
@@ -84,7 +88,8 @@ def test_a_lesson_with_one_button_two_devices_and_phones_that_follow(browse, ser
     host.keyboard.press("Escape")
     expect(tap(host, "Present on this screen").locator(SLIDE)).to_contain_text("Joined: 0")
     invitation = scanned(host)
-    assert re.fullmatch(rf"{server.url}/workshop\?room=\w{{6}}", invitation)
+    assert re.fullmatch(rf"{server.url}/workshop\?room=\w{{6}}&openExternalBrowser=1", invitation)
+    code = re.search(r"room=(\w+)", invitation)[1]
 
     remote = tap(browse(private, width=390), "Notes and clock on this screen")
     assert "host" not in remote.url
@@ -118,7 +123,7 @@ def test_a_lesson_with_one_button_two_devices_and_phones_that_follow(browse, ser
     expect(tap(phone, words("seat.wander")).locator(PHONE)).to_have_count(0)
     tap(remote, "Next")
     expect(remote.locator(MAIN)).to_contain_text("A tree that finds 26/42 cases")
-    tap(phone, words("to_room", code=invitation[-6:]))
+    tap(phone, words("to_room", code=code))
     expect(phone.locator(PHONE)).to_contain_text(words.of("questions")("predict_tree.ask"))
 
     tap(remote, "More").get_by_role("button", name="Skip to the next step").click()
@@ -142,7 +147,9 @@ def test_a_lesson_with_one_button_two_devices_and_phones_that_follow(browse, ser
     phone.context.on("request", lambda request: sent.append(request.url))
     phone.get_by_role("textbox").fill("<i>林醫師</i>")
     record = download(phone, words("attendance.save"))
-    assert all(part in record for part in ("&lt;i&gt;林醫師", invitation[-6:], words("attendance.limits"), "年"))
+    assert all(part in record for part in ("&lt;i&gt;林醫師", code, words("attendance.limits"), "年"))
+    assert [words(f"{step}.title") in record for step in ("deep", "flowchart", "leak")] == [True, False, False]
+    expect(phone.locator(".tr-attended")).to_contain_text("<i>林醫師</i>")
     assert "林醫師" not in phone.evaluate("localStorage['tree-rounds'] + JSON.stringify(treeRoundsTab.told)") + str(
         sent
     )
@@ -150,7 +157,7 @@ def test_a_lesson_with_one_button_two_devices_and_phones_that_follow(browse, ser
     # The record can still be made when the room has closed.
     rooms.close(private.partition("#host=")[2])
     expect(phone.locator(MAIN)).to_contain_text(words("trouble.ended"))
-    assert "林醫師" in download(phone, words("attendance.save"))
+    assert all(part in download(phone, words("attendance.save")) for part in ("林醫師", words("deep.title")))
 
 
 def test_presses_on_a_lagging_connection_each_move_the_room_one_slide(browse, server, relay, rooms):
@@ -237,7 +244,7 @@ def test_the_fullest_report_and_a_record_of_attendance_each_print_on_one_page(ch
         text = Text(language, "workshop")
         page.set_content(room_papers.report(text, room))
         assert sheets(page, paper) == 1, language
-        page.set_content(room_papers.attendance_form(text, "CDF347", "90", 0))
+        page.set_content(room_papers.attendance_form(text, "CDF347", "", 0, room.showing.taught))
         page.set_content(page.locator("form").get_attribute("data-document"))
         assert sheets(page, paper) == 1, language
     page.set_content(workshop.questions_paper(Text("en", "workshop"), runsheets.sheet(30), "", with_answers=False))
@@ -272,7 +279,7 @@ def test_a_teachers_rooms_outlast_a_second_tab_a_cut_link_and_a_store_that_is_do
         host.goto(f"{server.url}/workshop?tab=lead{link}")
         expect(host.locator(MAIN)).to_contain_text("may have been cut short")
         expect(code).to_have_text(second)
-        expect(host).to_have_url(f"{server.url}/workshop?tab=lead")
+        expect(host).to_have_url(f"{server.url}/workshop?tab=lead&leading={second}")
 
     whole = rooms.path.read_bytes()
     try:
@@ -287,3 +294,18 @@ def test_a_teachers_rooms_outlast_a_second_tab_a_cut_link_and_a_store_that_is_do
     expect(code).to_have_text(second)
     expect(phone.locator(".tr-unsent")).to_be_empty()
     assert [person.answers for person in rooms.read(key).participants] == [{"cause": 3}]
+
+
+@pytest.mark.long
+def test_a_presenting_room_stays_up_through_a_broken_push_and_its_mending(browse, tmp_path, capfd):
+    checkout, rooms = Checkout(tmp_path), Store(tmp_path / "rooms.sqlite3")
+    with checkout.serving("-m", "streamlit", "run", "app.py", TREE_ROUNDS_ROOMS=str(rooms.path)) as server:
+        key = rooms.open("teacher")
+        rooms.direct(key, lambda showing: showing.moved(0))
+        phone = tap(browse(f"{server.url}/workshop?room={rooms.read(key).code}", width=390), "Join")
+        checkout.append("lib/charts/phone.py", "def half(")
+        assert eventually(lambda: "phone.py cannot be read" in capfd.readouterr().err)
+        rooms.direct(key, lambda showing: showing.moved(1))
+        expect(phone.locator("fieldset")).to_have_count(10)
+        checkout.append("lib/charts/phone.py", "_CARDS['quiz'] = lambda *given: tag('p', 'Mended')")
+        expect(phone.locator(PHONE)).to_contain_text("Mended", timeout=90_000)

@@ -1,9 +1,11 @@
 """The story walked in a browser: on its page, and as a file from disk."""
 
+import io
 import json
 import re
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from lib.story.package import SCENES
@@ -157,3 +159,29 @@ def test_a_drag_moves_the_line_and_a_swipe_turns_the_page(from_disk):
 @pytest.mark.parametrize("nonsense", ["0", "99", "banana", "2.5"])
 def test_a_scene_that_does_not_exist_opens_the_first(from_disk, nonsense):
     assert scene_of(from_disk(query=f"?scene={nonsense}")) == 1
+
+
+@pytest.mark.parametrize("language", ["en", "zh-TW"])
+def test_with_no_scripts_the_file_shows_every_scene_and_the_apps_address(chromium, saved, server, language):
+    page = chromium.new_page(viewport={"width": 390, "height": 800}, java_script_enabled=False)
+    page.goto((saved / f"{language}.html").as_uri())
+    story = json.loads(page.locator("#scenes").text_content())
+    expect(page.get_by_role("link", name=server.url, exact=True)).to_be_in_viewport()
+    for section, scene in zip(page.locator(".still section").all(), story["scenes"], strict=True):
+        frame = scene["frames"][len(scene["frames"]) // 2 if scene["invitation"] else -1]
+        assert all(words.replace("**", "") in section.inner_text() for words in (scene["title"], frame["says"]))
+        drawn = " ".join(line.get_attribute("points") for line in section.locator("polyline[style]").all())
+        places = story["parts"][frame["places"]]
+        assert sorted(drawn.split()) == sorted(f"{x},{y}" for x, y in zip(places[1::3], places[2::3], strict=True))
+    picture = Image.open(io.BytesIO(page.get_by_role("img").first.screenshot())).convert("RGB")
+    assert {(217, 98, 43), (47, 134, 197)} <= {colour for _, colour in picture.getcolors(10**6)}
+    page.context.close()
+
+
+def test_a_hosts_frame_hears_of_each_scene(browse, server):
+    page = browse(f"{server.url}/home")
+    page.goto(f"{server.url}/_stcore/health")
+    page.set_content(f'<iframe src="{server.url}/story?scene=1" width="1200" height="780"></iframe>')
+    page.evaluate("addEventListener('message', ({data}) => data.type === 'SET_QUERY_PARAM' && (window.query = data))")
+    page.frame_locator("iframe").get_by_role("button", name="Next").click()
+    page.wait_for_function("window.query?.queryParams === '?scene=2' && query.stCommVersion === 1")

@@ -20,7 +20,7 @@ RIGHT, WRONG = "This model relies on it to predict", "Raising it would lower a p
 def open_room(browse, base):
     host = tap(browse(f"{base}/workshop?tab=lead&show=cause"), "Open a room")
     link = scanned(host, ".tr-qr:visible")
-    assert link == f"{base}/workshop?room={host.locator('.tr-room-code').inner_text()}"
+    assert link == f"{base}/workshop?room={host.locator('.tr-room-code').inner_text()}&openExternalBrowser=1"
     return host, link
 
 

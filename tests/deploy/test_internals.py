@@ -34,7 +34,8 @@ PYTHON = {
     "runtime.state.session_state": "SessionState _new_widget_state _old_state _key_id_mapper",
     "runtime.pages_manager": "PagesManager main_script_hash uses_pages_directory",
     "runtime.memory_uploaded_file_manager": "MemoryUploadedFileManager remove_session_files",
-    "runtime.media_file_manager": "MediaFileManager read_file _file_metadata _delete_file _lock",
+    "runtime.media_file_manager": "MediaFileManager read_file _file_metadata _delete_file _lock _get_inactive_file_ids",
+    "runtime.secrets": "Secrets _secrets _maybe_set_environment_variable _maybe_delete_environment_variable",
     "errors": "StreamlitSecretNotFoundError error_id",
 }
 
@@ -48,7 +49,7 @@ def frontend():
 def test_every_mark_that_our_styles_and_scripts_select_is_listed_and_still_drawn(frontend):
     assert len(MARKS) > 20
     assert [mark for mark in MARKS if f"`{mark}`" not in LISTED] == []
-    assert [mark for mark in (*MARKS, "pushState") if not re.search(rf"\b{mark}(?![a-zA-Z])", frontend)] == []
+    assert [mark for mark in (*MARKS, "pushState", "data-stale", "SET_QUERY_PARAM") if not re.search(rf"\b{mark}(?![a-zA-Z])", frontend)] == []
 
 
 @pytest.mark.parametrize("module", PYTHON)

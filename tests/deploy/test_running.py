@@ -1,4 +1,4 @@
-"""A real server on loopback: a push under it, a visitor who leaves a file, and the check of its URL."""
+"""A real server on loopback: visitors who bring files, and the check of its URL."""
 
 import asyncio
 import http.server
@@ -11,7 +11,6 @@ import threading
 import urllib.request
 
 import pytest
-from websockets.exceptions import WebSocketException
 
 from benchmarks.server import free_port, serve, wait_for_port
 from benchmarks.visitor import visitor
@@ -56,32 +55,21 @@ if "wait" in st.query_params:
 """
 
 
-def test_the_app_comes_back_by_itself_after_a_push_even_a_broken_one(tmp_path):
-    for name in ("lib", "pages", "data", ".streamlit"):
-        shutil.copytree(ROOT / name, tmp_path / name)
-    shutil.copy(ROOT / "app.py", tmp_path)
+def test_uploads_share_one_budget_and_a_cleared_file_frees_its_share():
+    async def crowd():
+        async with visitor(server.port) as first, visitor(server.port) as second:
+            pages = []
+            for person in (first, second):
+                await person.open("own_data")
+                pages.append(await person.upload(server.url, as_bytes(ward())))
+            await first.press("Clear my file and its results")
+            pages.append(await second.upload(server.url, as_bytes(ward())))
+            return [("table.csv" in page.words, "no room for your file" in page.words) for page in pages]
 
-    async def look():
-        async with visitor(server.port) as person:
-            return (await person.open("")).words
-
-    def shown():
-        try:
-            return awaited(look())
-        except (OSError, WebSocketException, RuntimeError) as error:
-            return str(error)
-
-    def push(path, line):
-        (tmp_path / path).write_text((ROOT / path).read_text() + line)
-
-    command = [sys.executable, "-m", "streamlit", "run", "app.py"]
-    with serve(command=command, cwd=tmp_path, TREE_ROUNDS_WARM_UP="off") as server:
-        assert "Read, use and doubt" in shown()
-        push("lib/ui/lesson.py", "raise RuntimeError('half a push')\n")
-        assert eventually(lambda: "half a push" in shown())
-        push("lib/ui/lesson.py", "NEWS = 'A new page and its new helper'\n")
-        push("pages/home.py", "st.markdown(lesson.NEWS)\n")
-        assert eventually(lambda: "its new helper" in shown())
+    tight = "from lib import launch; from lib.ui import budget; budget.MEGABYTES = 0.001; launch.main()"
+    flag = "--server.enableXsrfProtection=false"
+    with serve(flag, command=[sys.executable, "-c", tight], TREE_ROUNDS_WARM_UP="off") as server:
+        assert awaited(crowd()) == [(True, False), (False, True), (True, False)]
 
 
 def test_a_file_and_its_results_are_freed_on_an_idle_server(tmp_path):

@@ -1,5 +1,7 @@
 """A deployer's settings: what they choose, and that a slip in them never turns uploads on."""
 
+import os
+
 import pytest
 import streamlit as st
 from streamlit import config as options
@@ -15,7 +17,8 @@ def secrets(tmp_path, monkeypatch):
     """A real file, read by Streamlit's own reader."""
     before = options.get_option("secrets.files")
     options.set_option("secrets.files", [str(tmp_path / "secrets.toml")])
-    monkeypatch.setattr(Secrets, "_maybe_set_environment_variable", lambda *arguments: None)
+    # Streamlit copies other secrets into the environment.
+    monkeypatch.setattr(os, "environ", os.environ.copy())
     monkeypatch.setattr(Secrets, "_maybe_install_file_watchers", lambda self: None)
     monkeypatch.setattr(st, "secrets", Secrets())
     yield (tmp_path / "secrets.toml").write_text
@@ -49,6 +52,13 @@ def test_sound_secrets_raise_no_fault(secrets, content, uploads):
     if content:
         secrets(content)
     assert deployment.read() == deployment.Deployment(uploads=uploads)
+
+
+@pytest.mark.parametrize(("environment", "stored"), [("off", "on"), ("on", "off")])
+def test_off_in_either_place_wins(secrets, monkeypatch, environment, stored):
+    monkeypatch.setenv("TREE_ROUNDS_UPLOADS", environment)
+    secrets(f'TREE_ROUNDS_UPLOADS = "{stored}"')
+    assert deployment.read() == deployment.Deployment(uploads=False)
 
 
 def test_a_course_with_its_own_name_language_and_parts(secrets):

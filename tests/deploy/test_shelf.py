@@ -69,3 +69,11 @@ def test_a_mismatch_is_computed_afresh(change, split, tmp_path, monkeypatch):
         copy.unlink()
     assert shelf.fetch(tree.fit, (split, 3)) is None
     assert SharedResults(4, ready=shelf.fetch).claim(tree.fit, (split, 3)).future.result().root.risk.total == 207
+
+
+@pytest.mark.parametrize("unknown", [[1], {"depth": 3}, frozenset({1}), (1, object())])
+def test_a_result_is_never_filed_under_an_argument_that_has_no_name(unknown, tmp_path, monkeypatch):
+    monkeypatch.setattr(shelf, "FILE", tmp_path / "defaults.zip")
+    with pytest.raises(TypeError, match="cannot be filed"):
+        shelf.write([(repr, (unknown,))])
+    assert (shelf.FILE.exists(), shelf.fetch(repr, (unknown,))) == (False, None)

@@ -3,9 +3,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
+from sklearn.metrics import precision_recall_fscore_support
 
 from lib.measures import abstract, sample_size, typed
 from lib.measures.reported import TableError
+from tests.measures import honest_papers
 
 FIRST = "patients=9,481 events=951 accuracy=88.22 specificity=90.29 ppv=44.42 f1=54.25"
 SECOND = "patients=2516 events=367 sensitivity=87.7 specificity=85.1 accuracy=86.4"
@@ -65,8 +67,13 @@ def test_a_ppv_is_worked_out_from_the_prevalence_alone():
         ("patients=300 events=30 auc=.800 auc_low=.720 auc_high=.880", "no_table"),
         ("auc=0.70 sensitivity=90 specificity=90", "unchecked auc_impossible auc_alone"),
         ("auc=0.94 sensitivity=60 specificity=60", "unchecked auc_impossible auc_alone"),
-        ("patients=1700 events=170 predictors=15", "small"),
-        ("patients=1900 prevalence=0.1 predictors=15", "enough"),
+        ("patients=9000 events=900 built_on=1700 predictors=15", "small"),
+        ("built_on=1900 prevalence=0.1 predictors=15", "enough"),
+        ("patients=900 events=90 built_on=12,000 predictors=15", "enough"),
+        ("patients=900 events=90 predictors=15", ""),
+        ("sensitivity=0.92 accuracy=0.92", "averaged no_table"),
+        ("sensitivity=0.92 accuracy=0.92 specificity=0.92", "unchecked"),
+        ("prevalence=10 sensitivity=0.92 accuracy=0.92 ppv=0.56", "fits guess"),
     ],
 )
 def test_what_is_found(boxes, expected):
@@ -128,10 +135,94 @@ def test_a_rate_however_it_is_typed(words):
 
 @pytest.mark.parametrize(
     "words",
-    ["0.85 (0.81-0.89)", "AUC = 0.85 [95% CI 0.81 to 0.89]", "0·85 (95% CI: 0·81–0·89)", "0.85; 95% CI, 0.81, 0.89"],
+    [
+        "0.85 (0.81-0.89)",
+        "AUC = 0.85 [95% CI 0.81 to 0.89]",
+        "0·85 (95% CI: 0·81–0·89)",
+        "0.85; 95% CI, 0.81, 0.89",
+        "85% (95% CI 81%-89%)",
+        "85 (81 to 89)",
+        "0.85 (0.81; 0.89)",
+        "0.85 (0.81,0.89)",
+        "0,85 (0,81-0,89)",
+        "0,85 (IC 95 %: 0,81, 0,89)",
+        "0.85 (0.81−0.89)",
+        "0.85, 95% CI 0.81-0.89",
+        "0.85 95%CI 0.81~0.89",
+        "0.85 (95% confidence interval [CI], 0.81 to 0.89).",
+        "0.85（95%置信区间：0.81至0.89）",
+    ],
 )
 def test_an_auc_pasted_with_its_interval(words):
-    assert abstract.read({"auc": words}).headline == {"auc": "0.85", "auc_low": "0.81", "auc_high": "0.89"}
+    paper = abstract.read({"auc": words})
+    assert (paper.headline, paper.unread) == ({"auc": "0.85", "auc_low": "0.81", "auc_high": "0.89"}, {})
+
+
+@pytest.mark.parametrize(
+    ("box", "words", "unread", "has_limits"),
+    [
+        ("auc", "0.85 ± 0.02", "± 0.02", False),
+        ("auc", "0.85 (SD 0.02)", "(SD 0.02)", False),
+        ("auc", "0.85 (90% CI 0.81-0.89)", "(90% CI 0.81-0.89)", False),
+        ("auc", "0.85 (IQR 0.81-0.89)", "(IQR 0.81-0.89)", False),
+        ("auc", "0.85 (0.81-0.89; P<0.001)", "P<0.001", True),
+        ("auc", "0.85 (0.81-0.89) vs 0.80", "vs 0.80", True),
+        ("sensitivity", "96% (95% CI 93%-98%)", "(95% CI 93%-98%)", False),
+        ("sensitivity", "0.96, 95% CI 0.93-0.98", "95% CI 0.93-0.98", False),
+    ],
+)
+def test_whatever_is_not_read_is_named(box, words, unread, has_limits):
+    paper = abstract.read({box: words})
+    assert (paper.unread, paper.problems, "auc_low" in paper.rates) == ({box: unread}, {}, has_limits)
+
+
+@pytest.mark.parametrize("counts", ["", "patients=1000 events=100", "patients=1000 events=100 specificity=0.95"])
+def test_weighted_averages_are_not_taken_for_the_sensitivity(counts):
+    truth, called = np.repeat([1, 1, 0, 0], [60, 40, 45, 855]), np.repeat([1, 0, 1, 0], [60, 40, 45, 855])
+    ppv, recall, f1, _ = precision_recall_fscore_support(truth, called, average="weighted")
+    boxes = f"sensitivity={recall:.2f} ppv={ppv:.2f} f1={f1:.2f} accuracy={np.mean(truth == called):.2f} {counts}"
+    assert "averaged" in findings(boxes)
+    assert not {"clash", "muddle"} & findings(boxes).keys()
+    span = read(boxes).worked_out["sensitivity"]
+    assert span.low <= 0.6 <= span.high
+
+
+def share_asked(papers, about=None):
+    """Of anything, or of one finding."""
+    asked = ({each.name for each in abstract.read(boxes).findings if each.asks} for boxes in papers)
+    return np.mean([about in names if about else bool(names) for names in asked])
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("patients", "prevalence"), [(150, 0.4), (300, 0.1), (1000, 0.1)])
+def test_correct_means_over_five_folds_are_seldom_questioned(patients, prevalence):
+    chance = np.random.default_rng(0)
+    papers = [honest_papers.at_a_threshold(chance, patients, prevalence, 5, trial % 2) for trial in range(80)]
+    assert share_asked(papers) < 0.05
+    slipped = [paper | {"accuracy": f"{float(paper['accuracy']) - 0.08:.3f}"} for paper in papers[:15]]
+    assert share_asked(slipped) > 0.9
+
+
+@pytest.mark.parametrize("auc", [0.8, 0.96, 0.98])
+@pytest.mark.parametrize(("patients", "prevalence"), [(100, 0.3), (200, 0.1), (1000, 0.05), (600, 0.5)])
+def test_an_honest_delong_interval_is_seldom_called_narrow(auc, patients, prevalence, monkeypatch):
+    # The tables that fit have no bearing on it, and take most of the time.
+    monkeypatch.setattr(abstract.Abstract, "findings", property(lambda paper: list(paper._auc())))
+    monkeypatch.setattr(abstract.Abstract, "worked_out", {})
+    chance = np.random.default_rng(0)
+
+    def papers(counted):
+        return [
+            honest_papers.with_delongs_interval(chance, patients, prevalence, auc, spread, counted)
+            for spread in (0.6, 1, 1.6) * 100
+        ]
+
+    assert share_asked(papers(counted=1), "auc_narrow") < 0.05
+    assert share_asked(papers(counted=10), "auc_narrow") > 0.7
+
+
+def test_a_decimal_comma_is_not_taken_for_the_start_of_an_interval():
+    assert [typed.rate(words).value for words in ("63,95%", "63,95 % (60-66)")] == approx([0.6395] * 2)
 
 
 def test_the_digits_say_how_a_rate_was_rounded():

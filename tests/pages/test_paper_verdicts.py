@@ -7,7 +7,7 @@ import pytest
 
 from lib.experiments import prognosis
 from tests.pages import verdicts
-from tests.pages.test_verdicts import all_met, each, pages
+from tests.pages.test_verdicts import each, pages
 from tests.pages.verdicts import numbers, only
 
 pytestmark = pytest.mark.usefixtures("small_study")
@@ -25,7 +25,7 @@ def by_interval(words, above, below, neither):
 
 def test_each_tree_and_the_rounds():
     sides = {"above" in line(page, "raises the risk") for page in pages("boosting", *each("trees", 1, 3, 4, 5, 6))}
-    all_met(sides == {True, False})
+    assert sides == {True, False}
     seen = set()
     for page in pages("boosting", *each("rounds", 1, 10, 20, 100), tab="rounds"):
         if "The best stop tried" in page:
@@ -37,7 +37,7 @@ def test_each_tree_and_the_rounds():
         stop = min(int(n) for n in re.findall(rf" (\d+) {numbers('patients it is #', page)[0]} {test}", page))
         assert test <= best
         seen.add(only(page, {"Not clearly worse": high >= 0, "**Overfitting": stop > best_round, "too soon": True}))
-    all_met(len(seen) == 4)
+    assert len(seen) == 4
 
 
 def test_the_contest_and_the_doctors(monkeypatch):
@@ -54,7 +54,7 @@ def test_the_contest_and_the_doctors(monkeypatch):
         doctors, model, both = numbers(r"The doctors # .*? Boosting # .*? The mean of both #", page)
         assert abs(numbers("AUC by #", page)[0] - (both - max(doctors, model))) <= Decimal("0.001")
         verdicts.level(page)
-    all_met({"No difference shown", "are ahead", "beat either"} <= seen)
+    assert {"No difference shown", "are ahead", "beat either"} <= seen
 
 
 def test_reading_shap():
@@ -73,7 +73,7 @@ def test_reading_shap():
             seen.add(only(page, {"by luck alone": not low <= 0.5 <= high, "faithfully explained": True}))
         else:
             seen.add(only(page, {"has learned something": low > 0.5, "not shown to beat": True}))
-    all_met({"is upwards", "is downwards", "high values raise", "low values raise", "faithfully explained"} <= seen)
+    assert {"is upwards", "is downwards", "high values raise", "low values raise", "faithfully explained"} <= seen
 
 
 def test_rebalancing():
@@ -97,7 +97,7 @@ def test_rebalancing():
         found, cleared, goal, rival = numbers(r"sensitivity of #% and a specificity of #%.*? has #% and #%", page)
         choices = {"Lower the threshold.**": found < goal - 3, "Raise the threshold": found > goal + 3}
         seen.add(only(page, choices | {"the same trade": abs(cleared - rival) <= 3, "specificities differ": True}))
-    all_met(len(seen) >= 6)
+    assert len(seen) >= 6
 
 
 def test_missing_values():
@@ -116,4 +116,4 @@ def test_the_claim_against_the_truth():
         seen.add(only(page, choices | {"understates": high < 0, "No clear gap between": honest, "still a fault": True}))
         ours, theirs = numbers(r"the AUC was # .*? regression \(AUC #\)", page)
         seen.add(only(page, {"Boosting outperformed": ours > theirs, "did not outperform": True}))
-    all_met(len(seen) >= 4)
+    assert len(seen) >= 4

@@ -1,4 +1,5 @@
 import re
+import threading
 from dataclasses import replace
 
 import pytest
@@ -12,7 +13,8 @@ from lib.rooms.results import Participant, Room
 from lib.rooms.showing import Showing
 from lib.story import facts, package
 from lib.text import LANGUAGES, Text
-from lib.ui import exhibits, room
+from lib.ui import cached, exhibits, room
+from lib.ui.shared_results import SharedResults
 from tests.pages.test_room import answer, join, key_of
 from tests.support import MISPRINT, markup, misprint, press, ran, shared, visit, widget, words
 
@@ -123,6 +125,64 @@ def test_a_plan_is_adapted_saved_and_loaded_in_another_room(monkeypatch):
     monkeypatch.setenv("TREE_ROUNDS_UPLOADS", "off")
     assert "not a plan" in words(ran(ran(second).text_area[-1].set_value("{")))
     assert (room.store().read(key_of(second)).showing.plan, len(second.file_uploader)) == (plan, 0)
+
+
+def plan_of(host):
+    return room.store().read(key_of(host)).showing.plan
+
+
+def test_another_plan_is_asked_about_only_when_it_would_interrupt_a_class(host):
+    host = ran(widget(visit("workshop", host, tab="lead"), "radio", "plan").set_value("30"))
+    assert plan_of(host).name == "30"
+    for reply, name in (("Keep this plan", "30"), ("Change the plan", "club")):
+        ran(widget(show(host, "deep.figure."), "radio", "plan").set_value("club"))
+        assert ("middle of a class" in words(host), plan_of(host).name) == (True, "30")
+        assert (plan_of(press(host, reply)).name, widget(host, "radio", "plan").value) == (name, name)
+        assert "middle of a class" not in words(host)
+
+
+def test_a_loaded_plan_replaces_own_questions_only_when_the_teacher_agrees():
+    host = press(visit("workshop", tab="lead"), "Open a room")
+    room.store().direct(key_of(host), lambda now: now.planned(Plan(questions=(POLL,))))
+    ran(host).file_uploader[0].set_value(("plan.json", Plan("30").dump().encode(), "application/json"))
+    assert ("replace your own questions" in words(ran(host)), plan_of(host).questions) == (True, (POLL,))
+    assert plan_of(press(host, "Change the plan")) == Plan("30")
+
+
+def test_an_edited_question_keeps_its_place_and_an_answered_one_its_words():
+    host, other = press(visit("workshop", tab="lead"), "Open a room"), plans.own_question("Other?", ["a", "b"])
+    room.store().direct(key_of(host), lambda now: now.planned(Plan(questions=(POLL, other))))
+
+    def reworded(ask):
+        ran(ran(host).button(key=f"edit_{plan_of(host).questions[0].name}").click())
+        widget(host, "text_input", "own_ask").set_value(ask)
+        return [each.ask for each in plan_of(press(host, "Save the changes")).questions]
+
+    assert reworded("Better?") == ["Better?", "Other?"]
+    code = room.store().join(room.store().read(key_of(host)).code, "ann")
+    room.store().answer(code, "ann", {plan_of(host).questions[0].name: 1})
+    assert (reworded("Best?"), "with the same words" in words(host)) == (["Better?", "Other?"], True)
+
+
+def test_a_phone_says_why_it_has_no_quiz_and_which_mark_the_room_keeps(host):
+    learner = visit("quiz")
+    for question in questions.select("before"):
+        widget(learner, "radio", question.name).set_value(1)
+    press(ran(learner), "Show my results")
+    code = room.store().read(key_of(show(host, "before.quiz.before"))).code
+    said = "already taken this quiz. The room keeps the mark from that time: 3/10"
+    assert said in words(press(visit("workshop", learner, room=code), "Join"))
+    press(visit("quiz", learner), Text("en", "quiz")("erase.confirm"))
+    assert said in words(visit("workshop", learner))
+
+
+def test_a_projectors_figure_does_not_queue_behind_the_participants(host, monkeypatch):
+    monkeypatch.setattr(cached, "RESULTS", SharedResults(16))
+    queue = threading.Event()
+    behind = cached.WORKER.submit(queue.wait, 30)
+    assert "Sensitivity" in words(show(host, "deep.figure."))
+    assert not behind.done()
+    queue.set()
 
 
 def test_the_handout_numbers_its_questions_as_the_key_does_and_says_what_to_do_with_a_paragraph():

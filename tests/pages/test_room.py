@@ -45,7 +45,8 @@ def test_neither_identity_is_in_any_url(host):
     learner = answer(join(host), 1)
     second_device = visit("workshop", tab="lead", host=key_of(host))
     assert "Joined: 1" in words(second_device)
-    assert (url(learner), url(second_device), url(visit("tree", host))) == ({}, {"tab": "lead"}, {})
+    leading = {"tab": "lead", "leading": room.store().read(key_of(host)).code}
+    assert (url(learner), url(second_device), url(visit("tree", host))) == ({}, leading, {})
     assert key_of(host) not in markup(host)
 
 

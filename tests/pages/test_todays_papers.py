@@ -9,6 +9,7 @@ from benchmarks.visitor import tabs_of
 from lib.charts import appraise
 from lib.course import glossary, outline, questions
 from lib.course.appraisal import LESSON_OF
+from lib.experiments import paper
 from lib.measures import abstract
 from lib.text import LANGUAGES, Text, entries
 from lib.ui import cached, defaults
@@ -27,7 +28,7 @@ def typed_in(app, **boxes):
 def test_an_abstracts_figures_are_checked_kept_and_stay_out_of_the_url_and_the_caches():
     app = visit("appraise", tab="numbers", prevalence=5)
     shared_before = (*map(set, (cached.DRAWINGS._recent, cached.RESULTS._recent)),)
-    app = typed_in(app, **SECOND, predictors="40", npv="<b>")
+    app = typed_in(app, **SECOND, built_on="2,516", predictors="40", npv="<b>")
     for phrase in (
         "others imply 85.5%",
         "balanced test set",
@@ -47,7 +48,7 @@ def test_a_near_fit_is_used_and_questioned():
     app = typed_in(
         visit("appraise", tab="numbers", form="rates"), patients="20", events="10", sensitivity=".93", specificity=".8"
     )
-    assert all(phrase in words(app) for phrase in ("no whole number out of 10", "9/10", "add: Predictors tried"))
+    assert all(phrase in words(app) for phrase in ("no whole number out of 10", "9/10", "built on, Predictors tried"))
 
 
 def test_a_two_by_two_table():
@@ -77,10 +78,12 @@ def test_the_card_ends_with_what_did_not_add_up_and_what_was_left_open():
 def test_every_finding_has_its_words(language):
     text, said = Text(language, "appraise"), set()
     for boxes in [
-        "patients=20 events=10 prevalence=9 predictors=9 sensitivity=93 specificity=80 accuracy=92",
+        "patients=20 events=10 prevalence=9 built_on=20 predictors=9 sensitivity=93 specificity=80 accuracy=92",
         "sensitivity=90 specificity=90 auc=.4 comparator=.6",
+        "prevalence=10 accuracy=90 sensitivity=90",
         "prevalence=10 accuracy=90",
-        "patients=9999 events=999 predictors=1 sensitivity=80 specificity=90 accuracy=85",
+        "patients=2516 events=367 sensitivity=87.7 specificity=85.1 accuracy=86.1",
+        "patients=9999 events=999 built_on=9999 predictors=1 sensitivity=80 specificity=90 accuracy=85",
         "patients=9999 events=999 auc=.950 auc_low=.949 auc_high=.951",
         "sensitivity=80 ppv=40 f1=53 auc=.80 auc_low=.75 auc_high=.85 comparator=.76",
         "sensitivity=80.0 ppv=40.0 f1=53.5 auc=.80 auc_low=.75 auc_high=.85 comparator=.6",
@@ -109,6 +112,25 @@ def test_refereeing_hides_the_answer_until_the_report_and_keeps_each_case_apart(
     app = press(app, "Next abstract")
     assert (widget(app, "button_group", "pills").value, "You found" in words(app)) == ([], False)
     assert "1 of the 2" in words(visit("paper", **url(app) | {"case": 1}))
+
+
+def test_a_referees_ticks_are_final_and_a_wrong_tick_costs_a_mark():
+    app = visit("paper", tab="referee")
+    app = press(ran(widget(app, "button_group", "pills").set_value(list(paper.SHORTCUTS))), "Send my report")
+    assert ("You judged 2 of the 6" in words(app), "ticked 4 that it did not" in words(app)) == (True, True)
+    assert widget(app, "button_group", "pills").disabled
+
+
+def test_a_paper_of_an_earlier_release_opens_on_the_boxes_that_were_filled_in():
+    app = visit("home")
+    for cell, count in {"found": 32, "missed": 10, "false_alarms": 5, "cleared": 43}.items():
+        app.session_state["visit"].progress.record.put(f"p0123abcd-typed-{cell}", str(count))
+    assert "32/42" in words(visit("appraise", app, tab="numbers"))
+
+
+def test_what_was_not_read_is_said_and_stays_text():
+    app = typed_in(visit("appraise", tab="numbers"), auc="0.85 (<b>SD 0.02)")
+    assert "AUC: this part was not read: (&lt;b&gt;SD 0.02)" in markup(app)
 
 
 def test_matching_the_sensitivity_moves_the_threshold():

@@ -12,14 +12,9 @@ from lib.text import Text
 from lib.ui.shared_results import SharedResults
 from tests.pages import verdicts
 from tests.pages.verdicts import numbers, only
-from tests.support import QUICK, misprint, shared, visit, words
+from tests.support import misprint, shared, visit, words
 
-SEEDS = range(6 if QUICK else 30)
-
-
-def all_met(condition):
-    """That a sweep met each of its sentences. The rarer ones take all thirty seeds."""
-    assert QUICK or condition
+SEEDS = range(30)
 
 
 def pages(page, *rotating, **query):
@@ -85,9 +80,9 @@ class TestOverThirtySeeds:
             pain = "Chest pain: " in flowchart
             assert ("What chest pain code 4 means" in flowchart) == pain
             roots.add(only(surprise, {"first question is about chest pain": pain, "starts with another finding": True}))
-        all_met(len(roots) == 2)
+        assert len(roots) == 2
         rules = pages("tree", *each("finding1", "thal", "ca", "exang"), tab="beat", reveal=1)
-        all_met(len(set(map(verdicts.own_rule, rules))) == 3)
+        assert len(set(map(verdicts.own_rule, rules))) == 3
 
     def test_a_patients_fate(self):
         for page in pages("tree", *each("group", "all", "missed", "false_alarms"), tab="follow"):
@@ -102,7 +97,7 @@ class TestOverThirtySeeds:
             {"feature": "age"},
             {"feature": "sex"},
         ]
-        all_met(len(set(map(verdicts.own_cut, pages("splits", *choices, reveal=1)))) == 3)
+        assert len(set(map(verdicts.own_cut, pages("splits", *choices, reveal=1)))) == 3
 
     def test_a_trees_habits(self, cohort, monkeypatch):
         for page in pages("splits", tab="paper"):
@@ -123,7 +118,7 @@ class TestOverThirtySeeds:
             for page in pages("splits", tab="habits", habit="greedy")
             if "purer leaves" in page
         ]
-        all_met(0 < len(purer) < len(SEEDS))
+        assert 0 < len(purer) < len(SEEDS)
         assert all(searched < greedy for searched, greedy in purer)
 
     def test_overfitting_at_every_setting(self, cohort, monkeypatch):
@@ -140,12 +135,10 @@ class TestOverThirtySeeds:
             for sweep in (shared(overfitting.depth_sweep, split), shared(overfitting.brake_sweep, split, brake)):
                 sentences = (text(f"reading.{sweep.regime(at)}", point=at, best=sweep.best) for at in sweep.points)
                 found |= set(map(verdicts.fit, sentences))
-        all_met(len(found) == 7)
+        assert len(found) == 7
 
     def test_the_map_and_the_swap(self):
-        all_met(
-            len(set(map(verdicts.decision_map, pages("overfitting", *each("depth", 1, 4, 9), tab="boundary")))) == 2
-        )
+        assert len(set(map(verdicts.decision_map, pages("overfitting", *each("depth", 1, 4, 9), tab="boundary")))) == 2
         app, found = None, set()
         for seed in SEEDS:
             app = visit("overfitting", app, tab="lottery", luck="swap", swapped=1 + seed % 10, seed=seed)
@@ -159,7 +152,7 @@ class TestOverThirtySeeds:
                 "root held": True,
             }
             found.add(only(words(app), choices))
-        all_met(len(found) == 3)
+        assert len(found) == 3
 
     def test_the_forest(self, monkeypatch):
         # The contest's table of refits holds no verdict. Results made with fewer must not outlast this test.
@@ -167,10 +160,9 @@ class TestOverThirtySeeds:
         monkeypatch.setattr("lib.experiments.instability.REFITS", 2)
         sizes = (1, 8, 15, 40, 50, 300)
         panels = zip(pages("forest", *each("trees", *sizes)), cycle(sizes), strict=False)
-        all_met(len({verdicts.out_of_bag(page, trees) for page, trees in panels}) == 3)
-        all_met(
-            "Scattered mistakes are outvoted"
-            in map(verdicts.voting, list(pages("forest", tab="variety", source="errors")))
+        assert len({verdicts.out_of_bag(page, trees) for page, trees in panels}) == 3
+        assert "Scattered mistakes are outvoted" in map(
+            verdicts.voting, list(pages("forest", tab="variety", source="errors"))
         )
         for measure, heading, scale in (("accuracy", "more accurate", 1), ("auc", "rank patients better", 0.01)):
             found = set()
@@ -188,8 +180,8 @@ class TestOverThirtySeeds:
             assert chart[int(rank) - 1].strip() == "► Random ID"
             below = ", ".join(name.strip() for name in chart[int(rank) :])
             only(page, {f"real findings: {below}.": rank < total, "ranks last": True})
-        all_met(len(set(map(verdicts.shuffled_noise, pages("importance", method="permutation")))) == 2)
-        all_met(len(set(map(verdicts.twins, pages("importance", *each("copies", 1, 3), tab="twins")))) == 2)
+        assert len(set(map(verdicts.shuffled_noise, pages("importance", method="permutation")))) == 2
+        assert len(set(map(verdicts.twins, pages("importance", *each("copies", 1, 3), tab="twins")))) == 2
         for page in pages("importance", tab="writing"):
             top, drop = re.search(r"“(.*) ranked first .* with (.*%) of", page).groups()
             assert f"Accuracy lost ► {top} {drop} (" in re.sub(r"Random ID .*?\) ", "", page)
@@ -217,11 +209,11 @@ class TestOverThirtySeeds:
                 found.add(verdicts.spread(forms.spread_reading(text, result.calibration)))
                 gains = map(result.benefit, thresholds.THRESHOLDS)
                 found |= {verdicts.benefit(text(f"best.{gain.regime}", benefit=gain)) for gain in gains}
-        all_met(len(found) == 3 + 4 + 5)
+        assert len(found) == 3 + 4 + 5
 
     def test_accuracy_against_doing_nothing(self):
         clinics = pages("thresholds", *each("prevalence", 1, 14, 16, 18, 60), tab="prevalence")
-        all_met(len(set(map(verdicts.flattery, clinics))) == 3)
+        assert len(set(map(verdicts.flattery, clinics))) == 3
 
     def test_the_repair_and_the_sexes(self):
         found = set()
@@ -230,16 +222,13 @@ class TestOverThirtySeeds:
                 found |= set(verdicts.repair(page))
                 verdicts.spread(page)
             verdicts.level(words(visit("validation", tab="repair", site=site)))
-        all_met(
-            found
-            >= {
-                "closer",
-                "but past it",
-                "overshoots",
-                "no closer",
-                "The risks improved",
-                "No clear gain",
-            }
-        )
+        assert found >= {
+            "closer",
+            "but past it",
+            "overshoots",
+            "no closer",
+            "The risks improved",
+            "No clear gain",
+        }
         places = each("place", "cleveland", "hungarian", "cleveland", "switzerland", "cleveland", "va")
-        all_met(len(set(map(verdicts.sexes, pages("validation", *places, tab="enough")))) == 3)
+        assert len(set(map(verdicts.sexes, pages("validation", *places, tab="enough")))) == 3

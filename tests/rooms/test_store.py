@@ -8,6 +8,8 @@ import subprocess
 import sys
 import tempfile
 from contextlib import closing
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
@@ -249,3 +251,10 @@ def test_a_folder_that_someone_else_put_in_its_place_is_refused(tmp_path, monkey
     with refused("store"):
         Store(database.default_path()).open("teacher")
     assert list((tmp_path / "theirs").iterdir()) == []
+
+
+def test_a_change_is_noticed_where_ctime_is_the_time_of_making():
+    def on_windows(modified):
+        return Mock(stat=lambda: SimpleNamespace(st_ino=1, st_size=4096, st_ctime_ns=5, st_mtime_ns=modified))
+
+    assert database.fingerprint(on_windows(6)) != database.fingerprint(on_windows(7))

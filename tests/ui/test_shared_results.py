@@ -72,3 +72,14 @@ def test_a_drawing_weighs_the_result_that_it_keeps_alive_unless_that_is_pinned()
     for job, megabytes in ((default, 0), (other, 1)):
         get(drawings, len, job.future.result())
         assert drawings.megabytes == pytest.approx(megabytes, abs=0.01)
+
+
+def test_a_hurried_job_does_not_wait_for_its_place_in_the_queue_and_runs_once():
+    store, calls, gate = SharedResults(4, megabytes=1), [], threading.Event()
+    with ThreadPoolExecutor(1) as worker, ThreadPoolExecutor(1) as express:
+        worker.submit(gate.wait, 20)
+        store.claim(calls.append, ("participant",), worker)
+        store.hurry(job := store.claim(calls.append, ("projector",), worker), express)
+        job.future.result()
+        gate.set()
+    assert calls == ["projector", "participant"]

@@ -21,6 +21,12 @@ function present(parent, playing, data) {
   root.dataset.slide = `${data.scene} ${data.frame}`;
 }
 
+// A host that shows the app in a frame keeps its own address, and a reload starts from that. Streamlit tells it so.
+function tellHost() {
+  const message = { stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: location.search };
+  if (window.parent !== window) window.parent.postMessage(message, "*");
+}
+
 export default function ({ data, parentElement }) {
   const playing = parentElement.querySelector(".story");
   if (data.led) return present(parentElement, playing, data);
@@ -30,6 +36,7 @@ export default function ({ data, parentElement }) {
   const opened = number => {
     remembered(number);
     keepInAddress(number);
+    tellHost();
   };
   // Relative links hold under a base path, and inside a host's frame.
   play(parentElement, JSON.parse(data.story), { first, address: ".", opened });

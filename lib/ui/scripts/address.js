@@ -1,7 +1,7 @@
 // The address bar and the history.
 
 // Streamlit adds a step to the history whenever the server corrects the address. Here one action makes one step.
-export function oneStepAnAction() {
+export function oneStepAnAction(written) {
   const push = history.pushState.bind(history);
   let acted = false, leaving = false;
   function note({ target }) {
@@ -18,6 +18,7 @@ export function oneStepAnAction() {
     if (acted || moves) push(state, unused, url);
     else history.replaceState(state, unused, url);
     acted = leaving = false;
+    written();
   };
 }
 

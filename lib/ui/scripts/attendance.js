@@ -10,11 +10,18 @@ function remembered(name) {
   }
 }
 
+function fillIn(record, name, when, language) {
+  record.querySelector(".tr-name").textContent = name;
+  record.querySelector(".tr-day").textContent = new Date(when).toLocaleDateString(language, { dateStyle: "long" });
+}
+
+// It is shown too, because some apps' own browsers ignore a download.
 function save(form, name) {
   const page = new DOMParser().parseFromString(form.dataset.document, "text/html");
-  const day = new Date(Number(form.dataset.when)).toLocaleDateString(page.documentElement.lang, { dateStyle: "long" });
-  page.querySelector(".tr-name").textContent = name;
-  page.querySelector(".tr-day").textContent = day;
+  const shown = form.querySelector(".tr-attended");
+  for (const record of [page, shown]) fillIn(record, name, Number(form.dataset.when), shown.lang);
+  shown.hidden = false;
+  shown.scrollIntoView({ block: "nearest" });
   const file = new Blob([`<!doctype html>${page.documentElement.outerHTML}`], { type: "text/html" });
   Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: "attendance.html" }).click();
 }

@@ -1,9 +1,10 @@
 // What every page needs from the browser: its record kept in step with the server's, and charts that follow a drag.
+import { holdActions } from "./actions.js";
 import { oneStepAnAction, takeKey } from "./address.js";
-import { beingTyped, capture, holdDownloads } from "./capture.js";
+import { keepPlace, readPlace } from "./bookmark.js";
+import { beingTyped, capture } from "./capture.js";
 import { openRecord } from "./record.js";
 
-const PLACE = "tree-rounds-place";
 const PHONE = 768;
 // In milliseconds: before saying that a tap has not arrived, between tries at the room, and after another tab's keys.
 const PATIENCE = 3000, RETRY = 5000, PAUSE = 400;
@@ -49,7 +50,10 @@ function start() {
 
   function showNotice() {
     const { words, unsent } = tab.data;
-    if (isUnheard() && record.isAheadOf(tab.entries) && Date.now() >= tab.waitingSince + PATIENCE - 50) {
+    const isLate = isUnheard() && Date.now() >= tab.waitingSince + PATIENCE - 50;
+    if (isLate && actions.isWaiting()) {
+      say(words.unsaved);
+    } else if (isLate && record.isAheadOf(tab.entries)) {
       say(record.saving ? words.waiting : words.unsaved, record.saving && words.reload);
     } else {
       say(unsent ? words.room : "");
@@ -62,27 +66,35 @@ function start() {
   }
 
   const app = () => document.querySelector('[data-testid="stApp"]').dataset;
-  const release = holdDownloads(() => !isUnheard() && !hasNews() && app().testScriptState === "notRunning", tell);
+  const actions = holdActions({
+    knowsAll: () => {
+      // Another tab may have stored something while this one slept.
+      record.update();
+      return !isUnheard() && !hasNews();
+    },
+    tell: () => tell(true),
+    isRunning: () => app().testScriptState !== "notRunning",
+  });
 
   tab.hear = (data, send) => {
     Object.assign(tab, { data, send, entries: JSON.parse(data.record).entries });
     record.update(() => record.take(tab.entries), data.heard === tab.told.stamp ? tab.told.earlier : "");
     if (!isUnheard()) tab.waitingSince = undefined;
     offerKey();
-    if (!beingTyped() || tab.toldSession !== data.session) tell();
+    if (!beingTyped() || tab.toldSession !== data.session) tell(data.wanted && !isUnheard());
     if (data.unsent) after("retry", RETRY, () => tab.data.unsent && tell(true));
     showNotice();
-    release();
+    actions.release();
   };
 
   capture(record, tell);
-  oneStepAnAction();
+  oneStepAnAction(() => keepPlace(tab.data.place));
   addEventListener("hashchange", () => {
     offerKey();
     tell();
   });
   document.addEventListener("visibilitychange", () => document.hidden || tell());
-  watch("data-test-script-state", release);
+  for (const attribute of ["data-test-script-state", "data-stale"]) watch(attribute, actions.release);
   // After a long drop the server has forgotten this visitor. Rerun now, or their next tap would be spent on that.
   watch("data-test-connection-state", () => app().testConnectionState === "CONNECTED" && tell(true));
   watch("aria-valuetext", slider => slider.dispatchEvent(new Event("follow")));
@@ -95,29 +107,19 @@ function start() {
   return tab;
 }
 
-function keepPlace(tab, data, setStateValue) {
-  let kept = {};
-  try {
-    kept = JSON.parse(localStorage.getItem(PLACE)) ?? {};
-  } catch {
-    // A damaged entry is written over.
-  }
-  if (kept.version > data.place.version) return;
-  // The server is told once, and only of something that it lacks, since telling it costs a rerun.
+// The server is told once, and only of something that it lacks, since telling it costs a rerun.
+function tellPlace(tab, data, setStateValue) {
+  const kept = readPlace();
   if (tab.placeTold !== data.session && ["page", "lang"].some(name => kept[name] && !data.place[name])) {
     tab.placeTold = data.session;
     setStateValue("place", JSON.stringify(kept));
   }
-  localStorage.setItem(PLACE, JSON.stringify({ page: kept.page, lang: kept.lang, ...data.place }));
 }
 
 export default function ({ data, setStateValue }) {
   const tab = (window.treeRoundsTab ??= start());
   document.documentElement.lang = data.language;
   tab.hear(data, setStateValue);
-  try {
-    keepPlace(tab, data, setStateValue);
-  } catch {
-    // Storage is blocked, so the place is not remembered.
-  }
+  tellPlace(tab, data, setStateValue);
+  keepPlace(data.place);
 }

@@ -1,6 +1,5 @@
 // Taps and keystrokes go into the record first. A control says where with a class: keeps_<kind>_<name>.
 const KEEPS = /keeps_(counted|ticked|handed|entry)_([\w-]+)/;
-const DOWNLOAD = '[data-testid="stDownloadButton"] button';
 const BOX = "textarea, input:not([type=radio])", OPTION = "input[type=radio]";
 
 function keeper(element) {
@@ -70,32 +69,12 @@ export function capture(record, tell) {
       const before = shownIn(control.frame);
       soon(() => {
         const now = shownIn(control.frame);
-        if (!control.frame.isConnected || !now || now === before) return;
+        // A redraw can untick every option. An empty box, though, was emptied with its ×.
+        if (!control.frame.isConnected || now === undefined || now === 0 || now === before) return;
         keep(record, control, now);
         if (typeof now === "number" || event.type !== "keydown") tell();
       });
     }
   }
   for (const type of ["input", "click", "pointerup", "keydown", "focusout"]) addEventListener(type, notice, true);
-}
-
-// A file is made from what the server knows, so its button waits until that is all that is on the screen.
-export function holdDownloads(isSettled, tell) {
-  let waiting = null;
-  // Leaving a box would move the page, and the button with it, between the press and the release.
-  addEventListener("mousedown", event => event.target.closest?.(DOWNLOAD) && event.preventDefault(), true);
-  addEventListener("click", event => {
-    const button = event.target.closest?.(DOWNLOAD);
-    if (!button || isSettled()) return;
-    event.stopPropagation();
-    event.preventDefault();
-    waiting = { label: button.textContent, path: location.pathname };
-    tell();
-  }, true);
-  return function release() {
-    if (!waiting || !isSettled()) return;
-    const { label, path } = waiting, buttons = [...document.querySelectorAll(DOWNLOAD)];
-    waiting = null;
-    if (path === location.pathname) buttons.find(each => each.textContent === label && each.checkVisibility())?.click();
-  };
 }

@@ -15,6 +15,13 @@ function markAnswers(screen) {
   if (handIn) handIn.disabled = Boolean(screen.querySelector("[data-question]:not(:has(:checked))"));
 }
 
+// For the record of attendance. A phone follows with no rerun, so the server cannot be the one to note this.
+function noteTaught(screen) {
+  const record = window.treeRoundsTab?.record, { room, taught } = screen.querySelector("[data-taught]")?.dataset ?? {};
+  const entry = `taught-${room}`;
+  if (taught && record && record.get(entry) !== taught) record.update(() => record.put(entry, taught));
+}
+
 function tick(screen) {
   const clock = screen.querySelector("[data-since]");
   if (!clock) return;
@@ -33,6 +40,7 @@ function paint(screen, { html, at }) {
     fitSlide(screen);
   }
   markAnswers(screen);
+  noteTaught(screen);
   tick(screen);
 }
 

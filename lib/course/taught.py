@@ -1,0 +1,51 @@
+"""What a room has been taught, as against what its plan now says. `docs/stored.md` describes the format."""
+
+import re
+from dataclasses import dataclass
+
+from lib.course import plans, slides
+
+_NAME_AND_MINUTES = re.compile(r"(\w+):(\d{1,3})\b", re.ASCII)
+_OWN = re.compile(r"own_[0-9a-f]{8}")
+
+Minutes = tuple[tuple[str, int], ...]
+
+
+@dataclass(frozen=True)
+class Taught:
+    """Each plan that was presented and each step that was finished, with the minutes planned for it."""
+
+    plans: Minutes = ()
+    steps: Minutes = ()
+
+    @property
+    def minutes(self) -> int:
+        return sum(minutes for _, minutes in self.steps)
+
+    @property
+    def topics(self) -> list[str]:
+        """The steps that the course has a title for."""
+        titled = {step for name in plans.NAMES for step in slides.minutes_of(name)} - {"gather"}
+        return [step for step, _ in self.steps if step in titled]
+
+    def adding(self, plan: tuple[str, int], steps: Minutes) -> "Taught":
+        """A step that is shown again counts once."""
+        new = tuple(step for step in dict(steps).items() if step[0] not in dict(self.steps))
+        return Taught(tuple(dict([*self.plans, plan]).items()), self.steps + new)
+
+    def dump(self) -> str:
+        parts = (",".join(f"{name}:{minutes}" for name, minutes in part) for part in (self.plans, self.steps))
+        return " ".join(parts).strip()
+
+    def for_browser(self) -> str:
+        """Without the names of a teacher's own questions, so that the longest still fits an entry of the record."""
+        return _OWN.sub("q", self.dump())
+
+
+def read(words: str) -> Taught:
+    presented, _, finished = words.partition(" ")
+
+    def pairs(part: str) -> Minutes:
+        return tuple((name, int(minutes)) for name, minutes in _NAME_AND_MINUTES.findall(part))
+
+    return Taught(tuple(pair for pair in pairs(presented) if pair[0] in plans.NAMES), pairs(finished))

@@ -1,0 +1,85 @@
+// One rule for every button: it acts on what the person saw. So it waits until the server knows all that is on screen.
+const DOWNLOAD = '[data-testid="stDownloadButton"]', FORM = '[data-testid="stForm"]';
+const ACTION = `:is([data-testid="stButton"], [data-testid="stFormSubmitButton"], ${DOWNLOAD}) button`;
+const FIELD = "textarea, input:not([type=radio], [type=checkbox], [type=file], [role=combobox])";
+// Two taps this close, in milliseconds and pixels, are one double tap.
+const DOUBLE_TAP = { time: 500, distance: 40 };
+
+// A button with `keeps_` in its key stores its own tap in the record, and so carries the record with it.
+const actionAt = target => (target.closest?.('[class*="keeps_"]') ? null : target.closest?.(ACTION));
+// A redraw can replace the element. Buttons with the same words have keys.
+const keyOf = button => button.closest('[data-testid="stElementContainer"]').className.match(/st-key-\S+/);
+const nameOf = button => `${keyOf(button)} ${button.textContent}`;
+const isBeingRedrawn = button => Boolean(button.closest('[data-stale="true"]'));
+
+function swallow(event) {
+  event.stopImmediatePropagation();
+  event.preventDefault();
+}
+
+// The first tap can put something else under the finger, such as "Unlock" in the place of "Lock in".
+function ignoreStraySecondTaps() {
+  let first = null;
+  addEventListener("click", event => {
+    if (!event.detail) return;
+    const button = event.target.closest?.(ACTION), name = button && nameOf(button);
+    const isSecond = first && event.timeStamp - first.event.timeStamp < DOUBLE_TAP.time
+      && Math.hypot(event.clientX - first.event.clientX, event.clientY - first.event.clientY) < DOUBLE_TAP.distance;
+    if (isSecond && name !== first.name) swallow(event);
+    else first = button && { event, name };
+  }, true);
+}
+
+// `server.knowsAll()` says whether it has acknowledged the whole record, and `server.tell()` sends it every control.
+export function holdActions(server) {
+  let waiting = null, edited = false;
+  ignoreStraySecondTaps();
+  // A form's boxes go with its button, and a phone's own forms are no business of the server's.
+  addEventListener("input", ({ target }) => {
+    edited ||= target.matches(FIELD) && !target.closest(`form, ${FORM}`);
+  }, true);
+  // Leaving a box would move the page, and the button with it, between the press and the release.
+  addEventListener("mousedown", event => {
+    if (actionAt(event.target) && document.activeElement.matches(FIELD)) event.preventDefault();
+  }, true);
+  addEventListener("keydown", event => {
+    const submit = event.target.matches("input") && event.target.closest(FORM)?.querySelector(ACTION);
+    if (event.key !== "Enter" || event.isComposing || !submit || server.knowsAll()) return;
+    swallow(event);
+    submit.click();
+  }, true);
+
+  addEventListener("click", event => {
+    const button = actionAt(event.target);
+    if (!button) return;
+    waiting?.button.removeAttribute("aria-busy");
+    waiting = null;
+    // A download's file is that of the run which drew its button. Other buttons may interrupt a run.
+    const isOutOfDate = button.closest(DOWNLOAD) && isBeingRedrawn(button);
+    if (!edited && !isOutOfDate && server.knowsAll()) {
+      if (button.closest('[class*="st-key-then_to_top"]')) button.closest('[role="tabpanel"]').scrollIntoView();
+      return;
+    }
+    swallow(event);
+    button.setAttribute("aria-busy", "true");
+    const held = (waiting = { button, name: nameOf(button), path: location.pathname, told: false });
+    // A box reports its value when it is left, and Streamlit sends that after this event.
+    if (document.activeElement.matches(FIELD)) document.activeElement.blur();
+    setTimeout(() => {
+      [edited, held.told] = [false, true];
+      server.tell();
+    });
+  }, true);
+
+  function release() {
+    if (!waiting?.told || !server.knowsAll()) return;
+    const { name, path } = waiting;
+    const shown = [...document.querySelectorAll(ACTION)].filter(each => each.getClientRects().length);
+    const button = path === location.pathname && shown.find(each => nameOf(each) === name);
+    if (button ? isBeingRedrawn(button) : server.isRunning()) return;
+    waiting.button.removeAttribute("aria-busy");
+    waiting = null;
+    if (button) button.click();
+  }
+  return { release, isWaiting: () => Boolean(waiting) };
+}

@@ -1,0 +1,45 @@
+"""Simulated studies that report what they found, correctly. Any question put to one of them is a false alarm."""
+
+import numpy as np
+from scipy import stats
+
+
+def _scores(chance, patients, prevalence, auc, spread):
+    """Binormal. `spread` is that of the ill, against 1 for the well."""
+    events = round(patients * prevalence)
+    gap = stats.norm.ppf(auc) * np.hypot(1, spread)
+    return chance.normal(gap, spread, events), chance.normal(size=patients - events), gap
+
+
+def _figures(ill, called):
+    found, alarms = (ill & called).sum(), (~ill & called).sum()
+    missed, cleared = ill.sum() - found, (~ill).sum() - alarms
+    with np.errstate(invalid="ignore"):
+        return {
+            "sensitivity": found / (found + missed),
+            "specificity": cleared / (cleared + alarms),
+            "ppv": found / (found + alarms),
+            "npv": cleared / (cleared + missed),
+            "accuracy": (found + cleared) / len(ill),
+            "f1": 2 * found / (2 * found + missed + alarms),
+        }
+
+
+def at_a_threshold(chance, patients, prevalence, folds=1, stratified=True, decimals=3):
+    """The boxes of a paper that gives the mean of each figure over its folds."""
+    sick, well, gap = _scores(chance, patients, prevalence, chance.uniform(0.7, 0.93), 1)
+    ill, called = np.arange(patients) < len(sick), np.r_[sick, well] > gap * chance.uniform(0.3, 0.9)
+    fold = (np.arange(patients) if stratified else chance.permutation(patients)) % folds
+    each = [_figures(ill[fold == number], called[fold == number]) for number in range(folds)]
+    means = {name: f"{np.nanmean([one[name] for one in each]):.{decimals}f}" for name in each[0]}
+    return means | {"patients": str(patients), "events": str(len(sick))}
+
+
+def with_delongs_interval(chance, patients, prevalence, auc, spread=1, counted=1):
+    """Each patient is `counted` that many times in the variance, which is honest only once."""
+    sick, well, _ = _scores(chance, patients, prevalence, auc, spread)
+    ahead = sick[:, None] > well
+    variance = ahead.mean(axis=1).var(ddof=1) / len(sick) + ahead.mean(axis=0).var(ddof=1) / len(well)
+    area, margin = ahead.mean(), 1.96 * np.sqrt(variance / counted)
+    words = f"{area:.3f} ({area - margin:.3f}-{min(area + margin, 1):.3f})"
+    return {"auc": words, "patients": str(patients), "events": str(len(sick))}
