@@ -158,7 +158,7 @@ async def uploads(people: int) -> None:
         async with visitor(server.port) as person:
             await person.open("own_data")
             view = await person.upload(server.url, data)
-            if taken := "no room for your file" not in view.words:
+            if taken := "files fill this server" not in view.words:
                 await person.choose("audit_outcome", "disease")
                 view = await person.press("Run the audit")
                 assert "Verdict" in view.words or "busy with other" in view.words

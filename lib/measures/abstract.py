@@ -23,8 +23,7 @@ _AVERAGED = ("sensitivity", "ppv", "f1")
 # A figure printed as 0.9 ranges over ten points, and is still worth using.
 _KNOWN = 0.11
 _SUSPICIOUS_AUC = 0.95
-# A recall equal to the accuracy is to be expected when the specificity is this close to it.
-_ALIKE = 0.05
+# By simulation, honest intervals are seldom under this share of the least that is expected.
 _NARROWEST = 0.7
 
 
@@ -79,9 +78,11 @@ class Abstract:
         recall, accuracy, specificity = map(figures.get, ("sensitivity", "accuracy", "specificity"))
         if recall is None or accuracy is None or abs(recall.value - accuracy.value) > max(recall.reach, accuracy.reach):
             return False
-        if "prevalence" in figures and consistency.can_be_checked(figures):
-            return not consistency.fits(figures, near=True, slack=self._slack)
-        return specificity is None or abs(specificity.value - recall.value) > _ALIKE
+        if specificity and abs(specificity.value - accuracy.value) <= specificity.reach + accuracy.reach + 1e-9:
+            # The accuracy lies between the two, so the true sensitivity is much the same.
+            return False
+        is_checked = figures.keys() & {"prevalence", "specificity"} and consistency.can_be_checked(figures)
+        return not (is_checked and consistency.fits(figures, near=True, slack=self._slack if self.groups else None))
 
     @cached_property
     def given(self) -> dict[str, Rounded]:

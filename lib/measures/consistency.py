@@ -31,8 +31,8 @@ FIGURES = tuple(_RATIOS)
 NEAR = 0.002
 # A mean of ratios over five folds strays from the pooled ratio by at most about this many patients, times their spread.
 _STRAY = 6
-# With no counts, each group is taken to be this large.
-_SMALL_GROUP = 50
+# With no counts, the smaller group is taken to be this large.
+_SMALL_GROUP = 100
 _PEOPLE = 1e6
 Figures = Mapping[str, Rounded]
 Slack = Mapping[str, float]
@@ -51,9 +51,14 @@ class Range:
         return self.high - self.low
 
 
+def _assumed_groups(prevalence: float) -> tuple[float, float]:
+    patients = _SMALL_GROUP / min(prevalence, 1 - prevalence)
+    return patients * prevalence, patients * (1 - prevalence)
+
+
 def fold_slack(given: Figures, groups: tuple[int, int] | None) -> Slack:
     """How much further off each figure may be if it is a mean over folds. The fewer its patients, the further."""
-    ill, well = groups or (_SMALL_GROUP, _SMALL_GROUP)
+    ill, well = groups or _assumed_groups(given["prevalence"].value if "prevalence" in given else 0.5)
     behind = dict.fromkeys(("sensitivity", "ppv", "f1"), ill) | dict.fromkeys(("specificity", "npv"), well)
     return {
         name: max(NEAR, _STRAY * math.sqrt(figure.value * (1 - figure.value)) / behind[name])

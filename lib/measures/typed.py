@@ -9,14 +9,16 @@ from lib.measures.reported import TableError
 _RATE = re.compile(r"(\d{0,3})(?:[.,·](\d{0,8}))?(%?)", re.ASCII)
 # What gets copied along after a figure: an interval, a share or a spread.
 _BESIDE = re.compile(r"[(\[±;]|\+/-|(?:,|(?<=%)|\s)\s*(?=9\d\s*%\s*[^\W\d]|CI\b)", re.IGNORECASE)
-# The words before an interval's limits: "95% CI", "CI 95%", "95% confidence interval".
-_LABEL = re.compile(
-    r"(?:95%)?(?:CI|IC|KI|confidenceinterval|[信置][賴信][區区][間间]|可信区间)+(?:95%)?[:,=]?|95%[:=]", re.IGNORECASE
-)
+# The words before an interval's limits, in any language: "95% CI", "IC 95%", "95% bootstrap interval".
+_LABEL = re.compile(r"(?:95%)?(?:[^\W\d_]\.?)+(?:95%)?[:,=]?|95%[:=]")
+_OTHER_SPAN = re.compile(r"IQR|range|quartile|min|四分位|範圍|范围", re.IGNORECASE)
 _NUMBER = r"(\d*[.,·]?\d+%?)"
+# A comma parts two limits only where it cannot be a decimal comma, as it is in "0,85 (0,02)".
 _LIMITS = re.compile(
-    rf"{_NUMBER}(?:[-~;]|to|至|到){_NUMBER}|(\d*[.·]?\d+%?),{_NUMBER}|(\d+,\d+%?),(\d+,\d+%?)", re.ASCII
+    rf"{_NUMBER}(?:[-~;]|to|至|到){_NUMBER}|(\d*[.·]\d+%?|\d\d%?),{_NUMBER}|(\d+,\d+%?),(\d+,\d+%?)", re.ASCII
 )
+# What follows an interval: a P value or a count, or words after its bracket.
+_AFTER_LIMITS = re.compile(r"([;,]\s*[pPnN]\s*[<=>].*|[)\]]\s*[;,]?\s*[^\s\d(\[:.;,)\]].*)")
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | {"〜": "~", "。": "."})
 _COUNT = re.compile(r"\d{1,9}|\d{1,3}([.,'])\d{3}(\1\d{3})?", re.ASCII)
 
@@ -58,11 +60,11 @@ def beside(words: str) -> str:
 
 def _interval(words: str) -> tuple[tuple[str, ...], str]:
     """Its two limits, and whatever follows them. With no 95% interval, all that follows the figure is left."""
-    pieces = re.split(r"([;,]\s*[pP]\s*[<=>].*|[)\]]\s*[;,]?\s*[^\s\d(\[:.;,)\]].*)", beside(words), maxsplit=1)
+    pieces = _AFTER_LIMITS.split(beside(words), maxsplit=1)
     bare = re.sub(r"[\s()\[\]]", "", pieces[0]).strip(".,;")
     label = _LABEL.match(bare)
     found = _LIMITS.fullmatch(bare[label.end() if label else 0 :])
-    if not found:
+    if not found or _OTHER_SPAN.search(bare):
         return (), beside(words)
     return tuple(filter(None, found.groups())), "".join(pieces[1:]).strip(" ()[],;")
 

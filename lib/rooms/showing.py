@@ -5,7 +5,7 @@ from functools import cached_property
 
 from lib.course import slides
 from lib.course.outline import QUIZZES
-from lib.course.plans import Plan
+from lib.course.plans import OwnQuestion, Plan
 from lib.course.questions import QUESTIONS
 from lib.course.slides import Part, Slide
 from lib.course.taught import Minutes, Taught
@@ -25,6 +25,8 @@ class Showing:
     at: str = ""
     started: float = 0
     recorded: Taught | None = None
+    # The teacher got here by skipping a step. It is not stored.
+    by_skipping: bool = field(default=False, compare=False)
 
     @cached_property
     def parts(self) -> list[Part]:
@@ -63,12 +65,24 @@ class Showing:
         return Taught((self._plan_and_minutes,), self._finishing(shown))
 
     def taught_by(self, after: "Showing", attended: bool) -> Taught:
-        """Once the room has changed to `after`. A step counts when a move forward reaches or leaves its last slide."""
+        """Once the room has changed to `after`. A step counts when a move forward gets to its end."""
         if after.plan != self.plan or not after.at or after.index <= self.index:
             return self.taught
-        # A rehearsal in an empty room finishes no step, and the class takes its place.
-        so_far = self.taught if self.taught.steps else Taught()
-        return so_far.adding(self._plan_and_minutes, self._finishing([self.slide, after.slide]) if attended else ())
+        # A step of one slide can still be skipped after arriving at it, so it counts only once it is left.
+        left, reached = [self.slide], [after.slide] if len(after.part.slides) > 1 else []
+        if after.by_skipping and len(self.part.slides) == 1:
+            left = []
+        finished = self._finishing(left + reached) if attended else ()
+        if not self.taught.topics:
+            # A rehearsal or a false start has taught nothing, and this plan takes its place.
+            return Taught(steps=self.taught.steps).adding(self._plan_and_minutes, finished)
+        is_news = dict(finished).keys() - dict(self.taught.steps).keys()
+        return self.taught.adding(self._plan_and_minutes, finished) if is_news else self.taught
+
+    def with_question(self, old: str, question: OwnQuestion) -> "Showing":
+        """In the place of the one named `old`, if any. It stays on screen, though new words give it a new name."""
+        at = self.at.replace(old, question.name) if old in self.plan.own else self.at
+        return replace(self, plan=self.plan.replacing(old, question), at=at)
 
     def moved(self, by: int) -> "Showing":
         return replace(self, at=self.slides[min(max(self.index + by, 0), len(self.slides) - 1)].key)
@@ -78,7 +92,7 @@ class Showing:
 
     def skipped(self) -> "Showing":
         """At the start of the next step."""
-        return self.moved(len(self.part.slides) - self.part.slides.index(self.slide))
+        return replace(self.moved(len(self.part.slides) - self.part.slides.index(self.slide)), by_skipping=True)
 
     def planned(self, plan: Plan) -> "Showing":
         """If the slide on screen is not in the new plan, at the next one that is."""

@@ -18,7 +18,7 @@ def _hear(told: object) -> None:
     if not isinstance(told, dict) or told.get("stamp") == current.heard:
         return
     current.heard, current.typing = told.get("stamp"), str(told.get("typing"))
-    current.saving = bool(told.get("saving"))
+    current.saving, current.offered_by_script = bool(told.get("saving")), told.get("offered")
     for stored in (told.get("earlier"), told.get("record")):
         if isinstance(stored, str) and len(stored) <= MAX_RECORD:
             current.progress.merge(stored)

@@ -45,8 +45,11 @@ def _lead(key: str) -> None:
 
 def _take_offered_key() -> None:
     """A link's key replaces the room being led only once the store has known it. Till then it waits in the record."""
-    record = state.visit().progress.record
-    if key := record.text("offered"):
+    current = state.visit()
+    record = current.progress.record
+    key = record.text("offered")
+    # A link opened in another tab is not for a tab that has its room already.
+    if key and (not leading.is_named() or key in ((current.offered or "?")[:100], current.offered_by_script)):
         try:
             room.store().read(key)
         except RoomError as error:
@@ -123,7 +126,7 @@ def _manage(live: Room) -> None:
             link = f"{address.for_phones('workshop', tab='lead')}#host={host}"
             st.code(link, language=None, wrap_lines=True)
             st.html(charts.qr_code(link, text("lead.private")))
-        st.button(text("lead.another"), on_click=_act, args=(_open,))
+        st.button(text("lead.another"), key="once_another", on_click=_act, args=(_open,))
         if not live.closed:
             with st.popover(text("lead.close")):
                 st.button(text("lead.close_confirm"), on_click=_act, args=(store.close, host))
@@ -163,7 +166,13 @@ def _no_room(trouble: str | None) -> None:
         room.offer_retry()
         return
     st.markdown(current.text("lead.intro", hours=LIFETIME_HOURS))
-    st.button(current.text("lead.open"), type="primary", on_click=browser.once_heard, args=(partial(_act, _open),))
+    st.button(
+        current.text("lead.open"),
+        key="once_open",
+        type="primary",
+        on_click=browser.once_heard,
+        args=(partial(_act, _open),),
+    )
     if current.progress.rooms_led():
         _other_rooms()
 
@@ -172,9 +181,7 @@ def present() -> bool:
     """Draws the projector or the second device in the page's place, if one is asked for and the room is presenting."""
     if presenter.VIEW.value not in ("projector", "remote"):
         return False
-    # A link opened in another tab is not for a screen that has its room already.
-    if not leading.is_named():
-        _take_offered_key()
+    _take_offered_key()
     leading.settle()
     live = _read() if leading.key() and presenter.VIEW.value != "plan" else None
     if live is None or not live.showing.at:

@@ -8,7 +8,7 @@ from lib.charts import asked
 from lib.charts.markup import join, small, tag
 from lib.course import plans
 from lib.course.plans import OwnQuestion, Plan
-from lib.ui import controls, kept, plan_changes, state
+from lib.ui import controls, kept, plan_changes, presenter, state
 
 _DRAFT = ("draft-ask", "draft-options", "draft-right", "draft-replaces")
 
@@ -26,7 +26,7 @@ def _save(after: str) -> None:
         right = record.get("draft-right")
         right = right - 1 if isinstance(right, int) else 0
         question = plans.own_question(record.text("draft-ask"), record.text("draft-options").splitlines(), right, after)
-        plan_changes.make(lambda plan: plan.replacing(record.text("draft-replaces"), question))
+        presenter.direct(lambda showing: showing.with_question(record.text("draft-replaces"), question))
         if "room_trouble" not in st.session_state:
             _clear_draft()
 

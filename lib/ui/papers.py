@@ -43,7 +43,11 @@ def opened() -> Paper:
         if not current.blank_paper or record.is_erased(current.blank_paper):
             current.blank_paper = papers.new_id()
         paper = next(reversed(papers.kept(record)), Paper(record, current.blank_paper))
-    mirror = {"paper": "" if paper.is_blank else paper.id, **paper.answers}
+    if settings.get("paper", paper.id) != paper.id:
+        # They belong to the paper that the link named.
+        for name in papers.SETTINGS:
+            settings.pop(name, None)
+    mirror = {"paper": paper.id if record.under(paper.id) else "", **paper.answers}
     for name in mirror:
         settings.pop(name, None)
     settings |= {name: value for name, value in mirror.items() if value}

@@ -65,6 +65,8 @@ class Visit:
     blank_paper: str = ""
     # The key from a facilitator's link that has it in the query, so that it is offered only once.
     offered: str | None = None
+    # The key from a link's fragment, if it was this tab that opened the link.
+    offered_by_script: object = None
     is_first_run: bool = True
     # The room that this tab leads; see `leading.py`.
     led_key: str = ""

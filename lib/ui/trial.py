@@ -1,6 +1,7 @@
 """Trying the files on disk in a second server, before the running server gives way to them."""
 
 import ast
+import atexit
 import socket
 import subprocess
 import tempfile
@@ -54,9 +55,12 @@ def run(command: Sequence[str], environment: Mapping[str, str], changed: Iterabl
         settings = {"RESTART": "off", "WARM_UP": "off", "DATA": "bundled", "ROOMS": f"{scratch}/rooms.sqlite3"}
         environment = {**environment, **{f"TREE_ROUNDS_{name}": value for name, value in settings.items()}}
         with subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as server:
+            # This thread gets no `finally` if the running server is stopped meanwhile.
+            atexit.register(server.kill)
             try:
                 _wait_for(port, server)
                 for page in _PAGES:
                     probe.open_own_page(port, page)
             finally:
                 server.kill()
+                atexit.unregister(server.kill)

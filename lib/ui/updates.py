@@ -5,6 +5,7 @@ leaves old objects in caches and threads. Browsers reconnect by themselves, and 
 """
 
 import os
+import re
 import stat
 import sys
 import threading
@@ -36,7 +37,7 @@ def is_wanted() -> bool:
 
 def _requirements() -> list[str]:
     with suppress(OSError):
-        return (_ROOT / "requirements.txt").read_text(encoding="utf-8").split()
+        return re.sub("#.*", "", (_ROOT / "requirements.txt").read_text(encoding="utf-8")).split()
     return []
 
 

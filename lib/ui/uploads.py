@@ -116,6 +116,7 @@ def weigh(file: OwnFile, table: object) -> None:
 def _clear() -> None:
     state.touch()
     _forget_file()
+    st.session_state["no_room"] = False
     budget.release(internals.session_id())
 
 

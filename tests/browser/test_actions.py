@@ -165,7 +165,7 @@ def test_a_download_outlasts_other_visitors_runs(browse, server, rooms):
         const click = HTMLAnchorElement.prototype.click;
         HTMLAnchorElement.prototype.click = function () { window.fetchFile = () => click.call(this); };
     }""")
-    page.get_by_role("button", name="Copy for Excel").click()
+    page.get_by_role("button", name="Download for Excel").click()
     page.wait_for_function("Boolean(window.fetchFile)")
     awaited(others())
     with page.expect_download() as started:
@@ -204,3 +204,39 @@ def test_going_on_where_you_were_keeps_the_tab_and_the_seed(browse, server):
     page.get_by_role("link", name="Go on where you were").click()
     expect(page.get_by_role("tab", selected=True)).to_have_text("Beat the tree")
     expect(page.locator(".st-key-split")).to_contain_text("Seed 7")
+
+
+def test_taps_that_have_to_wait_are_all_carried_out_in_order(browse, relay, rooms):
+    key = rooms.open(secrets.token_hex(4))
+    page = tap(browse(f"{relay.url}/workshop?tab=lead#host={key}"), "Your own questions")
+    with relay.lagging():
+        page.get_by_role("textbox", name="Question").fill("Would you?")
+        page.get_by_role("textbox", name="Options").fill("Yes\nNo")
+        for label in ("Add to the plan", "Add to the plan", "Present on this screen"):
+            page.get_by_role("button", name=label).dispatch_event("click")
+        expect(page.locator(".tr-unsent")).to_contain_text("has not reached the server yet")
+    expect(page.locator(".st-key-projector")).to_contain_text("Joined: 0")
+    assert [each.ask for each in rooms.read(key).showing.plan.questions] == ["Would you?"]
+
+
+def test_a_double_click_opens_one_room_and_another_tabs_link_does_not_replace_it(browse, relay, rooms):
+    page = tap(browse(f"{relay.url}/workshop?tab=lead"), "Open a room")
+    first = page.locator(".tr-room-code").inner_text()
+    page.get_by_role("button", name="Open a new room").dblclick(delay=100)
+    expect(page.locator(".tr-room-code")).not_to_have_text(first)
+    expect(settle(page).get_by_role("button", name="Switch to room")).to_have_count(1)
+    code, other = page.locator(".tr-room-code").inner_text(), rooms.open(secrets.token_hex(4))
+    page.evaluate("key => treeRoundsTab.record.update(() => treeRoundsTab.record.put('offered', key))", other)
+    expect(tap(page, "Show one question at a time").locator(".tr-room-code")).to_have_text(code)
+    assert download(page, "Download the results") and page.locator(".tr-room-code").inner_text() == code
+
+
+def test_a_new_papers_settings_do_not_reach_the_last_paper_on_a_reload(browse, server):
+    page = browse(f"{server.url}/appraise?tab=numbers")
+    page.get_by_role("textbox", name="Sensitivity").fill("80")
+    page.keyboard.press("Enter")
+    expect(page).to_have_url(re.compile("paper="))
+    expect(tap(tap(settle(page), "New paper"), "A 2×2 table")).to_have_url(re.compile("form=counts"))
+    expect(reload(page).get_by_role("spinbutton")).to_have_count(4)
+    page.goto(f"{server.url}/appraise?tab=numbers")
+    expect(page.get_by_role("textbox", name="Sensitivity")).to_have_value("80")

@@ -114,9 +114,10 @@ def test_the_appraisal_card_is_one_page_and_keeps_text_as_text(browse, server):
     assert "When exactly is the prediction made" not in body
 
     # The longest cards: nothing answered, and every check failed.
-    boxes = "patients=22 events=11 prevalence=9 predictors=9 sensitivity=78 specificity=60 accuracy=75 auc=.99"
+    boxes = "patients=222 events=111 prevalence=9 built_on=9 predictors=9 sensitivity=78.0 specificity=60.0"
+    boxes += " accuracy=75 auc=.99(SD.01)"
     worst = abstract.read(dict(pair.split("=") for pair in f"{boxes} auc_low=.5 auc_high=.6 comparator=1".split()))
-    assert sum(each.asks for each in worst.findings) == 10
+    assert (len(worst.findings), sum(each.asks for each in worst.findings)) == (10, 8)
     for language, figures in product(LANGUAGES, (worst, None)):
         clinic = Clinic(worst.scores, 0.1)
         page.set_content(appraise.card(Text(language, "appraise"), "A long title " * 15, {}, clinic, figures))

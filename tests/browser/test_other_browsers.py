@@ -1,4 +1,4 @@
-"""A short walk in WebKit, which every iPhone uses, and in Firefox. Desktop builds, with a mouse, stand in for phones."""
+"""A short walk in WebKit, which every iPhone uses, and in Firefox. Desktop builds stand in for phones."""
 
 import os
 import secrets
@@ -12,7 +12,6 @@ import pytest
 from selenium import webdriver
 from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
-from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
@@ -66,8 +65,17 @@ class Reader:
         """With the mouse, where it is drawn, `across` its width."""
         self.find(selector, words)
         self.find(IDLE)
+        # The style sheet comes with the header's words, and moves the page.
+        self.find(".tr-eyebrow")
         script = "arguments[0].scrollIntoView({block: 'nearest'}); return arguments[0].getBoundingClientRect().toJSON()"
-        box = self.until(lambda browser: browser.execute_script(script, self.find(selector, words)))
+        boxes = []
+
+        def is_still(browser):
+            boxes.append(browser.execute_script(script, self.find(selector, words)))
+            return boxes[-3:] == [boxes[-1]] * 3
+
+        self.until(is_still)
+        box = boxes[-1]
         mouse = ActionBuilder(self.browser)
         mouse.pointer_action.move_to_location(box["x"] + across * box["width"], box["y"] + box["height"] / 2).click()
         mouse.perform()

@@ -49,7 +49,11 @@ def frontend():
 def test_every_mark_that_our_styles_and_scripts_select_is_listed_and_still_drawn(frontend):
     assert len(MARKS) > 20
     assert [mark for mark in MARKS if f"`{mark}`" not in LISTED] == []
-    assert [mark for mark in (*MARKS, "pushState", "data-stale", "SET_QUERY_PARAM") if not re.search(rf"\b{mark}(?![a-zA-Z])", frontend)] == []
+    assert [
+        mark
+        for mark in (*MARKS, "pushState", "data-stale", "SET_QUERY_PARAM")
+        if not re.search(rf"\b{mark}(?![a-zA-Z])", frontend)
+    ] == []
 
 
 @pytest.mark.parametrize("module", PYTHON)

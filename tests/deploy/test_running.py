@@ -64,7 +64,7 @@ def test_uploads_share_one_budget_and_a_cleared_file_frees_its_share():
                 pages.append(await person.upload(server.url, as_bytes(ward())))
             await first.press("Clear my file and its results")
             pages.append(await second.upload(server.url, as_bytes(ward())))
-            return [("table.csv" in page.words, "no room for your file" in page.words) for page in pages]
+            return [("table.csv" in page.words, "files fill this server" in page.words) for page in pages]
 
     tight = "from lib import launch; from lib.ui import budget; budget.MEGABYTES = 0.001; launch.main()"
     flag = "--server.enableXsrfProtection=false"

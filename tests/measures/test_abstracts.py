@@ -71,6 +71,10 @@ def test_a_ppv_is_worked_out_from_the_prevalence_alone():
         ("built_on=1900 prevalence=0.1 predictors=15", "enough"),
         ("patients=900 events=90 built_on=12,000 predictors=15", "enough"),
         ("patients=900 events=90 predictors=15", ""),
+        ("prevalence=10 sensitivity=.90 specificity=.90 ppv=.70", "clash other_group"),
+        ("prevalence=2 sensitivity=80.0 specificity=95.0 ppv=45.0", "clash other_group"),
+        ("sensitivity=.80 specificity=.80 accuracy=.85", "clash"),
+        ("patients=1000 events=100 sensitivity=.85 specificity=.85 accuracy=.85 ppv=.99", "clash other_group"),
         ("sensitivity=0.92 accuracy=0.92", "averaged no_table"),
         ("sensitivity=0.92 accuracy=0.92 specificity=0.92", "unchecked"),
         ("prevalence=10 sensitivity=0.92 accuracy=0.92 ppv=0.56", "fits guess"),
@@ -147,6 +151,9 @@ def test_a_rate_however_it_is_typed(words):
         "0,85 (0,81-0,89)",
         "0,85 (IC 95 %: 0,81, 0,89)",
         "0.85 (0.81−0.89)",
+        "0.85 (95% C.I. 0.81-0.89)",
+        "0.85（95% CI 为 0.81～0.89）",
+        "0.85 (95% bootstrap CI 0.81-0.89)",
         "0.85, 95% CI 0.81-0.89",
         "0.85 95%CI 0.81~0.89",
         "0.85 (95% confidence interval [CI], 0.81 to 0.89).",
@@ -166,6 +173,8 @@ def test_an_auc_pasted_with_its_interval(words):
         ("auc", "0.85 (90% CI 0.81-0.89)", "(90% CI 0.81-0.89)", False),
         ("auc", "0.85 (IQR 0.81-0.89)", "(IQR 0.81-0.89)", False),
         ("auc", "0.85 (0.81-0.89; P<0.001)", "P<0.001", True),
+        ("auc", "0,85 (0,02)", "(0,02)", False),
+        ("auc", "0.85 (95% CI 0.81-0.89, n=300)", "n=300", True),
         ("auc", "0.85 (0.81-0.89) vs 0.80", "vs 0.80", True),
         ("sensitivity", "96% (95% CI 93%-98%)", "(95% CI 93%-98%)", False),
         ("sensitivity", "0.96, 95% CI 0.93-0.98", "95% CI 0.93-0.98", False),
@@ -176,7 +185,9 @@ def test_whatever_is_not_read_is_named(box, words, unread, has_limits):
     assert (paper.unread, paper.problems, "auc_low" in paper.rates) == ({box: unread}, {}, has_limits)
 
 
-@pytest.mark.parametrize("counts", ["", "patients=1000 events=100", "patients=1000 events=100 specificity=0.95"])
+@pytest.mark.parametrize(
+    "counts", ["", "specificity=0.95", "patients=1000 events=100", "patients=1000 events=100 specificity=0.95"]
+)
 def test_weighted_averages_are_not_taken_for_the_sensitivity(counts):
     truth, called = np.repeat([1, 1, 0, 0], [60, 40, 45, 855]), np.repeat([1, 0, 1, 0], [60, 40, 45, 855])
     ppv, recall, f1, _ = precision_recall_fscore_support(truth, called, average="weighted")

@@ -136,9 +136,9 @@ def test_another_plan_is_asked_about_only_when_it_would_interrupt_a_class(host):
     assert plan_of(host).name == "30"
     for reply, name in (("Keep this plan", "30"), ("Change the plan", "club")):
         ran(widget(show(host, "deep.figure."), "radio", "plan").set_value("club"))
-        assert ("middle of a class" in words(host), plan_of(host).name) == (True, "30")
+        assert ("still presenting" in words(host), plan_of(host).name) == (True, "30")
         assert (plan_of(press(host, reply)).name, widget(host, "radio", "plan").value) == (name, name)
-        assert "middle of a class" not in words(host)
+        assert "still presenting" not in words(host)
 
 
 def test_a_loaded_plan_replaces_own_questions_only_when_the_teacher_agrees():

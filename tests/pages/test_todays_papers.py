@@ -117,7 +117,7 @@ def test_refereeing_hides_the_answer_until_the_report_and_keeps_each_case_apart(
 def test_a_referees_ticks_are_final_and_a_wrong_tick_costs_a_mark():
     app = visit("paper", tab="referee")
     app = press(ran(widget(app, "button_group", "pills").set_value(list(paper.SHORTCUTS))), "Send my report")
-    assert ("You judged 2 of the 6" in words(app), "ticked 4 that it did not" in words(app)) == (True, True)
+    assert ("right about 2 of the 6" in words(app), "ticked 4 shortcuts that it did not" in words(app)) == (True, True)
     assert widget(app, "button_group", "pills").disabled
 
 

@@ -210,3 +210,9 @@ def test_a_bad_plan_is_refused_by_its_cause(file, cause):
     with pytest.raises(PlanError, match=f"^{cause}$"):
         plans.read(file)
     assert f"fault.{cause}" in TEXT
+
+
+def test_a_question_that_is_edited_while_on_screen_stays_there():
+    mended = replace(POLL, ask="Mended?")
+    showing = Showing(Plan(questions=(POLL,))).jumped(POLL.name).moved(1).with_question(POLL.name, mended)
+    assert (showing.slide.item, showing.slide.kind, showing.plan.questions) == (mended.name, "tally", (mended,))

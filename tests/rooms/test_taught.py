@@ -54,6 +54,25 @@ def test_a_step_that_is_left_out_or_skipped_does_not_count(room, plan, skipping)
         assert (TEXT("deep.title") in paper, TEXT("leak.title") in paper) == (False, True)
 
 
+@pytest.mark.parametrize("name", plans.NAMES)
+def test_skipping_every_step_teaches_no_step_of_one_slide_either(room, name):
+    store, key = room
+    store.direct(key, lambda now: now.planned(Plan(name)).moved(0))
+    for _ in store.read(key).showing.parts:
+        store.direct(key, Showing.skipped)
+    assert store.read(key).showing.taught.steps == ()
+
+
+def test_a_glance_at_the_next_plan_adds_nothing(room):
+    present(*room, Plan("30"))
+    before = papers(*room)
+    for change in (lambda now: now.planned(Plan("90")), lambda now: now.jumped("gather"), lambda now: now.moved(1)):
+        room[0].direct(room[1], change)
+    assert [paper.partition("Started")[0] for paper in papers(*room)] == [
+        each.partition("Started")[0] for each in before
+    ]
+
+
 def test_a_rehearsal_in_an_empty_room_and_a_step_shown_twice_add_nothing(tmp_path):
     store = Store(tmp_path / "rooms.sqlite3")
     key = store.open("teacher")

@@ -18,6 +18,7 @@ function swallow(event) {
 }
 
 // The first tap can put something else under the finger, such as "Unlock" in the place of "Lock in".
+// A button whose key starts with `once_` must not be pressed twice either.
 function ignoreStraySecondTaps() {
   let first = null;
   addEventListener("click", event => {
@@ -25,14 +26,16 @@ function ignoreStraySecondTaps() {
     const button = event.target.closest?.(ACTION), name = button && nameOf(button);
     const isSecond = first && event.timeStamp - first.event.timeStamp < DOUBLE_TAP.time
       && Math.hypot(event.clientX - first.event.clientX, event.clientY - first.event.clientY) < DOUBLE_TAP.distance;
-    if (isSecond && name !== first.name) swallow(event);
+    if (isSecond && (name !== first.name || name.startsWith("st-key-once_"))) swallow(event);
     else first = button && { event, name };
   }, true);
 }
 
 // `server.knowsAll()` says whether it has acknowledged the whole record, and `server.tell()` sends it every control.
 export function holdActions(server) {
-  let waiting = null, edited = false;
+  // Taps are carried out in the order that they were made.
+  const waiting = [];
+  let edited = false, asked = false, released = null;
   ignoreStraySecondTaps();
   // A form's boxes go with its button, and a phone's own forms are no business of the server's.
   addEventListener("input", ({ target }) => {
@@ -49,37 +52,46 @@ export function holdActions(server) {
     submit.click();
   }, true);
 
+  // The server's answer to this is the sign that it knows all that was on screen.
+  function ask() {
+    asked = false;
+    // A box reports its value when it is left, and Streamlit sends that after this event.
+    if (document.activeElement.matches(FIELD)) document.activeElement.blur();
+    setTimeout(() => {
+      [edited, asked] = [false, true];
+      server.tell();
+    });
+  }
+
   addEventListener("click", event => {
     const button = actionAt(event.target);
     if (!button) return;
-    waiting?.button.removeAttribute("aria-busy");
-    waiting = null;
     // A download's file is that of the run which drew its button. Other buttons may interrupt a run.
     const isOutOfDate = button.closest(DOWNLOAD) && isBeingRedrawn(button);
-    if (!edited && !isOutOfDate && server.knowsAll()) {
+    if (button === released || (!waiting.length && !edited && !isOutOfDate && server.knowsAll())) {
       if (button.closest('[class*="st-key-then_to_top"]')) button.closest('[role="tabpanel"]').scrollIntoView();
       return;
     }
     swallow(event);
-    button.setAttribute("aria-busy", "true");
-    const held = (waiting = { button, name: nameOf(button), path: location.pathname, told: false });
-    // A box reports its value when it is left, and Streamlit sends that after this event.
-    if (document.activeElement.matches(FIELD)) document.activeElement.blur();
-    setTimeout(() => {
-      [edited, held.told] = [false, true];
-      server.tell();
-    });
+    // Tapping a waiting button again is impatience.
+    if (!waiting.some(each => each.name === nameOf(button))) {
+      waiting.push({ button, name: nameOf(button), path: location.pathname });
+      button.setAttribute("aria-busy", "true");
+    }
+    ask();
   }, true);
 
   function release() {
-    if (!waiting?.told || !server.knowsAll()) return;
-    const { name, path } = waiting;
+    if (!waiting.length || !asked || !server.knowsAll()) return;
+    const [{ name, path }] = waiting;
     const shown = [...document.querySelectorAll(ACTION)].filter(each => each.getClientRects().length);
     const button = path === location.pathname && shown.find(each => nameOf(each) === name);
     if (button ? isBeingRedrawn(button) : server.isRunning()) return;
-    waiting.button.removeAttribute("aria-busy");
-    waiting = null;
+    waiting.shift().button.removeAttribute("aria-busy");
+    released = button;
     if (button) button.click();
+    released = null;
+    if (waiting.length) ask();
   }
-  return { release, isWaiting: () => Boolean(waiting) };
+  return { release, isWaiting: () => waiting.length > 0 };
 }

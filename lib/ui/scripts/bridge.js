@@ -41,7 +41,7 @@ function start() {
     const leftBox = tab.told.typing && tab.told.typing !== beingTyped();
     if (!regardless && !leftBox && !hasNews()) return;
     const { earlier, saving } = record, stamp = Math.max(Date.now(), (tab.told.stamp ?? 0) + 1);
-    tab.told = { stamp, record: record.dump(), earlier, saving, typing: beingTyped() };
+    tab.told = { stamp, record: record.dump(), earlier, saving, typing: beingTyped(), offered: tab.offered };
     tab.toldSession = tab.data.session;
     tab.send("told", tab.told);
     tab.waitingSince ??= Date.now();
@@ -62,7 +62,7 @@ function start() {
 
   function offerKey() {
     const key = takeKey();
-    if (key) record.update(() => record.put("offered", key));
+    if (key) record.update(() => record.put("offered", (tab.offered = key)));
   }
 
   const app = () => document.querySelector('[data-testid="stApp"]').dataset;
@@ -76,6 +76,7 @@ function start() {
     isRunning: () => app().testScriptState !== "notRunning",
   });
 
+  tab.rerun = () => tell(true);
   tab.hear = (data, send) => {
     Object.assign(tab, { data, send, entries: JSON.parse(data.record).entries });
     record.update(() => record.take(tab.entries), data.heard === tab.told.stamp ? tab.told.earlier : "");

@@ -71,7 +71,9 @@ function makeScreen(follows) {
 
 export default function ({ data, parentElement, setStateValue }) {
   const screen = parentElement.querySelector(".tr-live") ?? parentElement.appendChild(makeScreen(data.follows));
-  Object.assign(screen, { page: data.page, rerun: () => setStateValue("stale", Date.now()) });
+  // By the bridge if it has started, so that the same run gets the record.
+  const rerun = () => (window.treeRoundsTab ? window.treeRoundsTab.rerun() : setStateValue("stale", Date.now()));
+  Object.assign(screen, { page: data.page, rerun });
   projector();
   if (data.at >= screen.at || data.page !== screen.paintedFor) paint(screen, data);
   screen.paintedFor = data.page;
