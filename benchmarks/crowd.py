@@ -14,6 +14,7 @@ from benchmarks.audit import invented
 from benchmarks.server import Server, serve
 from benchmarks.visitor import MAIN_CONTROL, View, tabs_of, visitor
 from lib.course import slides
+from lib.experiments import boosting
 from lib.text import LANGUAGES, Text
 
 LESSONS = list(MAIN_CONTROL)
@@ -186,11 +187,12 @@ async def projector(people: int) -> None:
             await teacher.open("workshop", query)
             await teacher.choose("plan__", Text("en", "workshop")("plan.club", minutes=CLUB_MINUTES))
             await teacher.press("Present on this screen")
-            while "shortcut__" not in str([getattr(each, "id", "") for _, each in teacher.view.elements]):
+            while "size__" not in str([getattr(each, "id", "") for _, each in teacher.view.elements]):
                 await teacher.press("Next")
-            queue = asyncio.gather(*(look(server, "paper", f"seed={100 + each}") for each in range(people)))
+            queue = asyncio.gather(*(look(server, "paper", f"seed={100 + each}&seeds=1") for each in range(people)))
             await asyncio.sleep(3)
-            view = await teacher.choose("shortcut__", Text("en", "paper")("shortcut.late"))
+            view = await teacher.choose("size__", f"{boosting.SIZES[1]:,}")
+            assert "size=" in teacher.query
             last = max(each.seconds for each in await queue)
         print(f"The projector waited {view.seconds:.1f} s, and the last of {people} participants {last:.0f} s.")
 

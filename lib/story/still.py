@@ -67,8 +67,7 @@ def section(text: Text, scene: Scene, key: Sequence[Sequence[str]], address: str
         tag("h2", text(f"{scene.name}.title")),
         _paragraph(opening),
         _picture(frame, text(f"{scene.name}.alt")),
-        tag(
-            "p", *(join([glyph(symbol, colour), f" {words} "]) for symbol, colour, words in key), tag("b", frame.score)
-        ),
+        tag("p", *(join([glyph(symbol, colour), f" {words} "]) for symbol, colour, words in key)),
+        tag("p", tag("b", frame.score)),
         tag("ol", *links) if links else _paragraph(frame.says),
     )

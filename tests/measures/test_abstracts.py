@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from pytest import approx
 from sklearn.metrics import precision_recall_fscore_support
 
+from benchmarks import honest_papers
 from lib.measures import abstract, sample_size, typed
 from lib.measures.reported import TableError
-from tests.measures import honest_papers
 
 FIRST = "patients=9,481 events=951 accuracy=88.22 specificity=90.29 ppv=44.42 f1=54.25"
 SECOND = "patients=2516 events=367 sensitivity=87.7 specificity=85.1 accuracy=86.4"

@@ -43,14 +43,14 @@ def test_another_plan_chosen_afterwards_changes_nothing(room):
     before = papers(*room)
     room[0].direct(room[1], lambda now: now.planned(Plan("90")))
     assert papers(*room) == before
-    assert all("planned as 30 minutes" in paper and "90 minutes" not in paper for paper in before)
+    assert all("30 minutes of the plan" in paper and "90 minutes" not in paper for paper in before)
 
 
 @pytest.mark.parametrize(("plan", "skipping"), [(Plan("30", ("deep",)), ""), (Plan("30"), "deep")])
 def test_a_step_that_is_left_out_or_skipped_does_not_count(room, plan, skipping):
     present(*room, plan, skipping)
     for paper in papers(*room):
-        assert f"planned as {30 - MINUTES['deep']} minutes" in paper
+        assert f"{30 - MINUTES['deep']} minutes of the plan" in paper
         assert (TEXT("deep.title") in paper, TEXT("leak.title") in paper) == (False, True)
 
 

@@ -1,17 +1,20 @@
 """Simulated studies that report what they found, correctly. Any question put to one of them is a false alarm."""
 
 import numpy as np
+from numpy.random import Generator
 from scipy import stats
 
 
-def _scores(chance, patients, prevalence, auc, spread):
+def _scores(
+    chance: Generator, patients: int, prevalence: float, auc: float, spread: float
+) -> tuple[np.ndarray, np.ndarray, float]:
     """Binormal. `spread` is that of the ill, against 1 for the well."""
     events = round(patients * prevalence)
     gap = stats.norm.ppf(auc) * np.hypot(1, spread)
     return chance.normal(gap, spread, events), chance.normal(size=patients - events), gap
 
 
-def _figures(ill, called):
+def _figures(ill: np.ndarray, called: np.ndarray) -> dict[str, float]:
     found, alarms = (ill & called).sum(), (~ill & called).sum()
     missed, cleared = ill.sum() - found, (~ill).sum() - alarms
     with np.errstate(invalid="ignore"):
@@ -25,7 +28,9 @@ def _figures(ill, called):
         }
 
 
-def at_a_threshold(chance, patients, prevalence, folds=1, stratified=True, decimals=3):
+def at_a_threshold(
+    chance: Generator, patients: int, prevalence: float, folds: int = 1, stratified: bool = True, decimals: int = 3
+) -> dict[str, str]:
     """The boxes of a paper that gives the mean of each figure over its folds."""
     sick, well, gap = _scores(chance, patients, prevalence, chance.uniform(0.7, 0.93), 1)
     ill, called = np.arange(patients) < len(sick), np.r_[sick, well] > gap * chance.uniform(0.3, 0.9)
@@ -35,7 +40,9 @@ def at_a_threshold(chance, patients, prevalence, folds=1, stratified=True, decim
     return means | {"patients": str(patients), "events": str(len(sick))}
 
 
-def with_delongs_interval(chance, patients, prevalence, auc, spread=1, counted=1):
+def with_delongs_interval(
+    chance: Generator, patients: int, prevalence: float, auc: float, spread: float = 1, counted: int = 1
+) -> dict[str, str]:
     """Each patient is `counted` that many times in the variance, which is honest only once."""
     sick, well, _ = _scores(chance, patients, prevalence, auc, spread)
     ahead = sick[:, None] > well
