@@ -30,6 +30,7 @@ def check_first_screen(page, name):
 
 
 @pytest.mark.parametrize(("width", "theme", "tabs"), [(390, "light", 4), (1920, "dark", 1)])
+@pytest.mark.long
 def test_every_page_fits_and_axe_finds_nothing_serious(browse, server, width, theme, tabs):
     page, found = browse(server.url, width, color_scheme=theme, reduced_motion="reduce"), {}
     for index, name in enumerate(PAGES):

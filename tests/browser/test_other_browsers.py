@@ -19,7 +19,7 @@ from lib.course.plans import Plan
 from tests.support import eventually, need
 
 # Selenium's own driver for WebKit uses an argument that it has deprecated.
-pytestmark = pytest.mark.filterwarnings("ignore:setting remote_server_addr:DeprecationWarning")
+pytestmark = [pytest.mark.long, pytest.mark.filterwarnings("ignore:setting remote_server_addr:DeprecationWarning")]
 # The story is in a shadow root.
 FIND = """const [selector, words] = arguments;
 const roots = [document, ...[...document.querySelectorAll('*')].flatMap(each => each.shadowRoot ?? [])];

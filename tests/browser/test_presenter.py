@@ -201,6 +201,7 @@ def test_a_phone_shows_a_tap_made_as_it_reloads_whichever_script_starts_first(br
     assert phone.evaluate("bridgeWasSlowed")
 
 
+@pytest.mark.long
 def test_every_slide_fits_1280_by_720_and_can_be_read(browse, server, rooms):
     key = rooms.open(secrets.token_hex(4))
     code = rooms.read(key).code

@@ -33,12 +33,16 @@ def assert_same(made, fresh, where):
         assert made.equals(fresh) if isinstance(made, pd.DataFrame) else np.array_equal(made, fresh), where
 
 
-def test_every_result_on_the_shelf_equals_a_fresh_run():
+def test_the_shelf_is_up_to_date():
     jobs = defaults.jobs()
     assert sum(shelf.has(*job) for job in jobs) == len(jobs) == len(shelf.names(shelf.FILE)), (
         "run: python3 -m lib.run prepare"
     )
-    for function, arguments in jobs:
+
+
+@pytest.mark.long
+def test_every_result_on_the_shelf_equals_a_fresh_run():
+    for function, arguments in defaults.jobs():
         assert_same(shelf.fetch(function, arguments), function(*arguments), function.__name__)
 
 

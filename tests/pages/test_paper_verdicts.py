@@ -10,7 +10,7 @@ from tests.pages import verdicts
 from tests.pages.test_verdicts import each, pages
 from tests.pages.verdicts import numbers, only
 
-pytestmark = pytest.mark.usefixtures("small_study")
+pytestmark = [pytest.mark.long, pytest.mark.usefixtures("small_study")]
 
 
 def line(page, phrase):

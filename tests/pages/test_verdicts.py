@@ -72,6 +72,7 @@ def test_settings_that_are_easy_to_misread(page, query, rule, expected):
     assert rule(words(visit(page, **query))) == expected
 
 
+@pytest.mark.long
 @pytest.mark.usefixtures("small_forests")
 class TestOverThirtySeeds:
     def test_the_first_question_and_a_learners_rule(self):

@@ -248,6 +248,7 @@ def expected(lesson, tables):
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@pytest.mark.long
 def test_the_notebook_runs_in_an_empty_folder(tables, tmp_path, small_forests):
     book = nbformat.reads(takehome.notebook(Text(), tables), as_version=4)
     nbformat.validate(book)
