@@ -2,6 +2,8 @@
 
 import time
 from collections.abc import Callable
+from functools import cache
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import streamlit as st
@@ -11,6 +13,7 @@ from streamlit.proto.RootContainer_pb2 import RootContainer
 from streamlit.runtime import Runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.secrets import Secrets
+from streamlit.runtime.state.safe_session_state import SafeSessionState
 
 # Among the page's hidden elements, just after its style sheet.
 _SIGNAL_PATH = (RootContainer.EVENT, 1)
@@ -69,6 +72,22 @@ def keep_downloads(seconds: float) -> None:
         return {each for each in unused() if now - first_seen.setdefault(files[each], now) > seconds}
 
     manager._get_inactive_file_ids = long_unused  # type: ignore[method-assign]
+
+
+@cache
+def finish_callbacks() -> None:
+    """The browser's next message would end a run in the middle of a press's callback, and the press would be lost."""
+    run_callbacks = SafeSessionState.on_script_will_rerun
+
+    def uninterrupted(state: SafeSessionState, *arguments: Any, **options: Any) -> None:
+        give_way = state._yield_callback
+        object.__setattr__(state, "_yield_callback", lambda: None)
+        try:
+            run_callbacks(state, *arguments, **options)
+        finally:
+            object.__setattr__(state, "_yield_callback", give_way)
+
+    SafeSessionState.on_script_will_rerun = uninterrupted  # type: ignore[assignment, method-assign]
 
 
 def remove_uploads() -> None:

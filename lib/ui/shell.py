@@ -68,6 +68,7 @@ def show_faults() -> None:
 
 def run() -> None:
     internals.keep_downloads(_DOWNLOAD_SECONDS)
+    internals.finish_callbacks()
     sessions.watch()
     live.forget()
     state.visit().is_presenting = False

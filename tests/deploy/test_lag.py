@@ -1,15 +1,17 @@
 """A lagging browser goes on reporting controls that the server has taken off the page."""
 
+import asyncio
 from dataclasses import replace
 
 import pytest
+from streamlit.proto.BackMsg_pb2 import BackMsg
 
 from benchmarks.server import serve
 from benchmarks.visitor import visitor
 from lib.course.plans import Plan
 from lib.rooms.store import Store
 from tests.audit.wards import as_bytes, ward
-from tests.support import awaited
+from tests.support import awaited, eventually
 
 
 @pytest.fixture(scope="module")
@@ -49,3 +51,25 @@ def test_a_plan_reported_twice_does_not_undo_a_later_change(server, rooms):
 
     awaited(load_change_and_repeat())
     assert rooms.read(key).showing.plan == Plan("90")
+
+
+def test_a_press_is_not_lost_to_the_message_right_behind_it(server, rooms):
+    key = rooms.open("hasty teacher")
+    rooms.direct(key, lambda showing: showing.moved(0))
+
+    async def press_and_report(pauses):
+        async with visitor(server.port) as teacher:
+            await teacher.open("workshop", f"tab=lead&view=remote&host={key}")
+            for pause in pauses:
+                press = BackMsg()
+                press.rerun_script.page_script_hash, press.rerun_script.query_string = teacher.page_hash, teacher.query
+                press.rerun_script.widget_states.widgets.add(id=teacher.whole.widget("next")[1].id, trigger_value=True)
+                before = rooms.read(key).showing.index
+                await teacher.socket.send(press.SerializeToString())
+                await asyncio.sleep(pause)
+                await teacher.run()
+                assert await asyncio.to_thread(
+                    eventually, lambda at=before: rooms.read(key).showing.index == at + 1, 20
+                )
+
+    awaited(press_and_report([0, 0.0005, 0.001, 0.002, 0.004] * 3))

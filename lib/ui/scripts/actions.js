@@ -4,6 +4,8 @@ const ACTION = `:is([data-testid="stButton"], [data-testid="stFormSubmitButton"]
 const FIELD = "textarea, input:not([type=radio], [type=checkbox], [type=file], [role=combobox])";
 // Two taps this close, in milliseconds and pixels, are one double tap.
 const DOUBLE_TAP = { time: 500, distance: 40 };
+// Where a host turns `runner.fastReruns` on, a message right behind a press can make Streamlit drop the press.
+const BETWEEN_TAPS = 500;
 
 // A button with `keeps_` in its key stores its own tap in the record, and so carries the record with it.
 const actionAt = target => (target.closest?.('[class*="keeps_"]') ? null : target.closest?.(ACTION));
@@ -91,7 +93,8 @@ export function holdActions(server) {
     released = button;
     if (button) button.click();
     released = null;
-    if (waiting.length) ask();
+    asked = false;
+    if (waiting.length) setTimeout(ask, BETWEEN_TAPS);
   }
   return { release, isWaiting: () => waiting.length > 0 };
 }
