@@ -1,7 +1,6 @@
 """How often `appraise` questions a simulated paper whose figures are correct."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 
 import numpy as np
@@ -13,10 +12,14 @@ STUDIES = ((150, 0.4), (300, 0.1), (1000, 0.1), (1000, 0.3))
 TRIALS = 100
 
 
-def report(what: str, papers: Iterable[Mapping[str, str]], about: str = "") -> None:
-    asked = [{each.name for each in abstract.read(boxes).findings if each.asks} for boxes in papers]
-    share = np.mean([about in names if about else bool(names) for names in asked])
-    print(f"{what}: {share:.1%} of {len(asked)}", "" if about else Counter(each for names in asked for each in names))
+def share_asked(papers: Iterable[Mapping[str, str]], about: str = "") -> float:
+    """Of anything, or of one finding."""
+    asked = ({each.name for each in abstract.read(boxes).findings if each.asks} for boxes in papers)
+    return float(np.mean([about in names if about else bool(names) for names in asked]))
+
+
+def report(what: str, papers: Sequence[Mapping[str, str]], about: str = "") -> None:
+    print(f"{what}: {share_asked(papers, about):.1%} of {len(papers)}")
 
 
 def main() -> None:

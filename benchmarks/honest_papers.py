@@ -14,18 +14,21 @@ def _scores(
     return chance.normal(gap, spread, events), chance.normal(size=patients - events), gap
 
 
+def figures_of(found: float, missed: float, alarms: float, cleared: float) -> dict[str, float]:
+    """By the textbook's formulas, and with none of the app's code."""
+    return {
+        "sensitivity": found / (found + missed),
+        "specificity": cleared / (cleared + alarms),
+        "ppv": found / (found + alarms),
+        "npv": cleared / (cleared + missed),
+        "accuracy": (found + cleared) / (found + missed + alarms + cleared),
+        "f1": 2 * found / (2 * found + missed + alarms),
+    }
+
+
 def _figures(ill: np.ndarray, called: np.ndarray) -> dict[str, float]:
-    found, alarms = (ill & called).sum(), (~ill & called).sum()
-    missed, cleared = ill.sum() - found, (~ill).sum() - alarms
     with np.errstate(invalid="ignore"):
-        return {
-            "sensitivity": found / (found + missed),
-            "specificity": cleared / (cleared + alarms),
-            "ppv": found / (found + alarms),
-            "npv": cleared / (cleared + missed),
-            "accuracy": (found + cleared) / len(ill),
-            "f1": 2 * found / (2 * found + missed + alarms),
-        }
+        return figures_of(*(cell.sum() for cell in (ill & called, ill & ~called, ~ill & called, ~ill & ~called)))
 
 
 def at_a_threshold(

@@ -1,35 +1,26 @@
 """A server on a free loopback port, for benchmarks and browser tests."""
 
 import os
-import socket
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
+
+from lib.ui.trial import free_port, starts_listening
 
 ROOT = Path(__file__).resolve().parent.parent
 APP = (sys.executable, "-m", "lib.launch")
 _QUOTA = ROOT / "benchmarks" / "quota.py"
 
 
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
 def wait_for_port(port: int, process: subprocess.Popen) -> None:
-    deadline = time.monotonic() + 60
-    while process.poll() is None and time.monotonic() < deadline:
-        with suppress(OSError), socket.create_connection(("127.0.0.1", port), timeout=1):
-            return
-        time.sleep(0.05)
-    raise RuntimeError(f"{process.args!r} did not start")
+    if not starts_listening(port, process, 60):
+        raise RuntimeError(f"{process.args!r} did not start")
 
 
 @dataclass(frozen=True)

@@ -30,10 +30,9 @@ def _plans(text: Text, taught: Taught) -> str:
 
 
 def _steps(text: Text, taught: Taught) -> str:
-    """Empty if there were none. The story's scenes go under its one name."""
+    """The story's scenes go under its one name."""
     titles = (text("page.story" if step.startswith("story_") else f"{step}.title") for step in taught.topics)
-    listed = " · ".join(dict.fromkeys(titles))
-    return listed and text("report.steps", minutes=taught.minutes, steps=listed)
+    return text("report.steps", minutes=taught.minutes, steps=" · ".join(dict.fromkeys(titles)))
 
 
 def _quizzes(text: Text, room: Room) -> Markup:

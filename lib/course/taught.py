@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 from lib.course import plans, slides
 
@@ -9,6 +10,11 @@ _NAME_AND_MINUTES = re.compile(r"(\w+):(\d{1,3})\b", re.ASCII)
 _OWN = re.compile(r"own_[0-9a-f]{8}")
 
 Minutes = tuple[tuple[str, int], ...]
+
+
+@cache
+def _titled() -> frozenset[str]:
+    return frozenset(step for name in plans.NAMES for step in slides.minutes_of(name)) - {"gather"}
 
 
 @dataclass(frozen=True)
@@ -25,8 +31,7 @@ class Taught:
     @property
     def topics(self) -> list[str]:
         """The steps that the course has a title for."""
-        titled = {step for name in plans.NAMES for step in slides.minutes_of(name)} - {"gather"}
-        return [step for step, _ in self.steps if step in titled]
+        return [step for step, _ in self.steps if step in _titled()]
 
     def adding(self, plan: tuple[str, int], steps: Minutes) -> "Taught":
         """A step that is shown again counts once."""

@@ -41,6 +41,10 @@ def _count(database: sqlite3.Connection, rows: str, *values: object) -> int:
     return database.execute(f"SELECT count(*) FROM {rows}", values).fetchone()[0]
 
 
+def _answers(database: sqlite3.Connection, participant: int) -> dict[str, int]:
+    return dict(database.execute("SELECT question, option FROM answers WHERE participant = ?", (participant,)))
+
+
 def _showing(database: sqlite3.Connection, code: str) -> Showing:
     query = "SELECT plan, slide, started, taught FROM rooms WHERE code = ?"
     plan, at, started, so_far = database.execute(query, (code,)).fetchone()
@@ -119,10 +123,7 @@ class Store:
         with snapshot(self.path) as database:
             participant, seed = self._seated(database, code, learner)
             own = _showing(database, code).plan.own
-            given = {
-                name
-                for [name] in database.execute("SELECT question FROM answers WHERE participant = ?", (participant,))
-            }
+            given = _answers(database, participant)
         new = [
             (name, option)
             for name, option in answers.items()
@@ -140,7 +141,7 @@ class Store:
         """Those that the room keeps of one participant."""
         with snapshot(self.path) as database:
             participant, _ = self._seated(database, code, learner)
-            return dict(database.execute("SELECT question, option FROM answers WHERE participant = ?", (participant,)))
+            return _answers(database, participant)
 
     def reveal(self, host: str, item: str) -> None:
         with transaction(self.path) as database:

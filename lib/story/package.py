@@ -42,8 +42,12 @@ def _key(text: Text, scene: Scene, frame: Frame) -> list[list[str]]:
 
 
 def payload(text: Text, facts: Facts) -> str:
-    """JSON. Frames refer by number to `parts`, so that what several share is sent once."""
-    text, parts = text.of("story"), dict[str, int]()
+    return _as_json(text.of("story"), scenes(text, facts))
+
+
+def _as_json(text: Text, built: list[Scene]) -> str:
+    """Frames refer by number to `parts`, so that what several share is sent once."""
+    parts = dict[str, int]()
 
     def part(value: object) -> int:
         return parts.setdefault(json.dumps(value), len(parts))
@@ -75,7 +79,7 @@ def payload(text: Text, facts: Facts) -> str:
             "links": scene.links,
             "frames": [packed(scene, frame) for frame in scene.frames],
         }
-        for scene in scenes(text, facts)
+        for scene in built
     ]
     story = {
         "language": text.language,
@@ -97,29 +101,27 @@ def script(entry: str) -> str:
     return scripts.bundle(PLAYER / f"{entry}.js")
 
 
-def _without_scripts(text: Text, facts: Facts, address: str) -> Markup:
+def _without_scripts(text: Text, built: list[Scene], address: str) -> Markup:
     """The player takes its place as soon as it starts."""
     link = tag("p", text("app_address"), " ", tag("a", address, href=address)) if address else ""
-    sections = (
-        still.section(text, scene, _key(text, scene, still.last_frame(scene)), address) for scene in scenes(text, facts)
-    )
+    sections = (still.section(text, scene, _key(text, scene, still.last_frame(scene)), address) for scene in built)
     caveat = tag("p", text("player.caveat"))
     return tag("div", tag("p", text("no_script")), link, still.symbols(), *sections, caveat, css="still")
 
 
 def standalone(text: Text, facts: Facts, address: str = "") -> str:
     """With the app's `address`, the closing questions link to their lessons."""
-    text = text.of("story")
+    text, built = text.of("story"), scenes(text, facts)
     head = Markup('<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">')
     head += Markup('<link rel="icon" href="data:,">') + tag("title", text("title")) + tag("style", Markup(styles()))
-    data = tag("script", Markup(payload(text, facts).replace("<", "\\u003c")), type="application/json", id="scenes")
+    data = tag("script", Markup(_as_json(text, built).replace("<", "\\u003c")), type="application/json", id="scenes")
     credit = tag(
         "details", tag("summary", text("about")), tag("p", text.of("data")("get.credit")), tag("p", text("provenance"))
     )
     page = tag(
         "main",
         tag("header", tag("h1", text("app")), credit),
-        _without_scripts(text, facts, address),
+        _without_scripts(text, built, address),
         id="story",
         data_address=address,
     )

@@ -191,8 +191,6 @@ def pills(
     """Several switches as one control. Returns the names of those that are on."""
 
     def changed(names: list[str]) -> None:
-        if disabled:
-            return
         for name, setting in switches.items():
             setting.set(int(name in names))
 

@@ -17,11 +17,14 @@ class Job:
     future: Future[Any] = field(default_factory=Future)
     waiting: int = 0
     weight: int = 0
-    # It may be in two queues, and the first worker to reach it takes it.
     _taken: threading.Lock = field(default_factory=threading.Lock)
 
+    def take(self) -> bool:
+        """It may be in two queues. True for the first worker to reach it."""
+        return self._taken.acquire(blocking=False)
+
     def run(self) -> None:
-        if not self._taken.acquire(blocking=False) or not self.future.set_running_or_notify_cancel():
+        if not self.future.set_running_or_notify_cancel():
             return
         try:
             self.future.set_result(self.function(*self.arguments))
@@ -90,8 +93,8 @@ class SharedResults:
             self._run(job)
 
     def _run(self, job: Job) -> None:
-        job.run()
-        if job.future.done():
+        if job.take():
+            job.run()
             self._make_room(job)
 
     def hurry(self, job: Job, worker: Executor) -> None:

@@ -35,20 +35,24 @@ def _check_syntax(paths: Iterable[str]) -> None:
                 raise probe.Failure(f"{path.name} cannot be read ({error})") from error
 
 
-def _wait_for(port: int, server: subprocess.Popen[bytes]) -> None:
-    deadline = time.monotonic() + _START_SECONDS
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        return spare.getsockname()[1]
+
+
+def starts_listening(port: int, server: subprocess.Popen[bytes], seconds: float) -> bool:
+    deadline = time.monotonic() + seconds
     while server.poll() is None and time.monotonic() < deadline:
         with suppress(OSError), socket.create_connection(("127.0.0.1", port), timeout=1):
-            return
-        time.sleep(0.2)
-    raise probe.Failure("a server did not start with them")
+            return True
+        time.sleep(0.05)
+    return False
 
 
 def run(command: Sequence[str], environment: Mapping[str, str], changed: Iterable[str]) -> None:
     """Raises `probe.Failure` unless they work. The second server is on loopback, and touches no room."""
     _check_syntax(changed)
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
+    port = free_port()
     plain = [f"--server.{name}=" for name in ("baseUrlPath", "sslCertFile", "sslKeyFile")]
     command = with_flags(command, ["--server.address=127.0.0.1", f"--server.port={port}", *plain])
     with tempfile.TemporaryDirectory() as scratch:
@@ -58,7 +62,8 @@ def run(command: Sequence[str], environment: Mapping[str, str], changed: Iterabl
             # This thread gets no `finally` if the running server is stopped meanwhile.
             atexit.register(server.kill)
             try:
-                _wait_for(port, server)
+                if not starts_listening(port, server, _START_SECONDS):
+                    raise probe.Failure("a server did not start with them")
                 for page in _PAGES:
                     probe.open_own_page(port, page)
             finally:

@@ -6,6 +6,7 @@ from pytest import approx
 from sklearn.metrics import precision_recall_fscore_support
 
 from benchmarks import honest_papers
+from benchmarks.appraisal import share_asked
 from lib.measures import abstract, sample_size, typed
 from lib.measures.reported import TableError
 
@@ -87,15 +88,8 @@ def test_what_is_found(boxes, expected):
 @settings(max_examples=25)
 @given(st.tuples(*[st.integers(1, 3000)] * 4), st.integers(0, 2), st.sets(st.sampled_from(range(6)), min_size=2))
 def test_a_real_table_always_fits_and_lies_within_what_is_worked_out(cells, decimals, reported):
-    found, missed, alarms, cleared = cells
-    truth = {
-        "sensitivity": found / (found + missed),
-        "specificity": cleared / (cleared + alarms),
-        "ppv": found / (found + alarms),
-        "npv": cleared / (cleared + missed),
-        "accuracy": (found + cleared) / sum(cells),
-        "f1": 2 * found / (2 * found + missed + alarms),
-    }
+    found, missed, _, _ = cells
+    truth = honest_papers.figures_of(*cells)
     boxes = {name: f"{value:.{decimals}%}" for index, (name, value) in enumerate(truth.items()) if index in reported}
     paper = abstract.read(boxes | {"patients": f"{sum(cells):,}", "events": str(found + missed)})
     assert paper.fit in ("fits", "unchecked")
@@ -196,12 +190,6 @@ def test_weighted_averages_are_not_taken_for_the_sensitivity(counts):
     assert not {"clash", "muddle"} & findings(boxes).keys()
     span = read(boxes).worked_out["sensitivity"]
     assert span.low <= 0.6 <= span.high
-
-
-def share_asked(papers, about=None):
-    """Of anything, or of one finding."""
-    asked = ({each.name for each in abstract.read(boxes).findings if each.asks} for boxes in papers)
-    return np.mean([about in names if about else bool(names) for names in asked])
 
 
 @pytest.mark.long
