@@ -60,6 +60,11 @@ def write() -> None:
     lesson.reproduce("write", SHORTCUTS=list(shortcuts))
 
 
+def send_report(case: int, ticks: dict[str, Setting[int]]) -> None:
+    state.touch()
+    state.visit().progress.send_report(case, tuple(name for name, tick in ticks.items() if tick.value))
+
+
 def referee() -> None:
     case = controls.radio(CASE, str)
     # Each abstract has its own ticks, so that moving on starts afresh and coming back finds them.
@@ -67,11 +72,16 @@ def referee() -> None:
         {name: controls.switch(f"{name}{case}") for name in paper.SHORTCUTS},
         controls.switch(f"checked{case}"),
     )
+    # Back undoes the URL's switches, so the record holds a report that has been sent.
+    if (sent := state.visit().progress.report_on(case)) is not None:
+        checked.set(1)
+        for name, tick in ticks.items():
+            tick.set(int(name in sent))
     result = refit(paper.CASES[case])
     lesson.block(charts.abstract, result, "coy", bool(checked.value))
     suspected = controls.pills(text("control.suspects"), ticks, label, disabled=bool(checked.value))
     if not checked.value:
-        controls.jump(text("referee.check"), checked, 1)
+        st.button(text("referee.check"), on_click=send_report, args=(case, ticks))
         return
     marks = paper.referee(result.shortcuts, suspected)
     lines = (

@@ -112,6 +112,15 @@ class Progress:
     def has_faced_test(self, seed: int) -> bool:
         return bool(self.record.get(f"{self._sitting}-tested-{seed}"))
 
+    def send_report(self, case: int, suspected: tuple[str, ...]) -> None:
+        """As a referee of one of `paper`'s abstracts."""
+        self.record.put(f"{self._sitting}-refereed-{case}", " ".join(suspected))
+
+    def report_on(self, case: int) -> list[str] | None:
+        """The shortcuts that were ticked. None if no report has been sent."""
+        sent = self.record.get(f"{self._sitting}-refereed-{case}")
+        return sent.split() if isinstance(sent, str) else None
+
     def handed_in_since(self, form: str, when: int) -> bool:
         """`when` is in milliseconds since 1970. Answers that have not reached the record yet are the newest of all."""
         entry = self.record.entries.get(f"{self._sitting}-answer-{select(form)[-1].name}")

@@ -9,7 +9,8 @@ from playwright.sync_api import expect
 
 from benchmarks.visitor import visitor
 from lib.course import plans
-from tests.browser.driving import MAIN, download, reload, second_tab, settle, tap
+from tests.audit.wards import as_bytes, ward
+from tests.browser.driving import MAIN, choose, download, reload, second_tab, settle, tap
 from tests.support import awaited, eventually
 
 LOCK = "Lock in my rule and reveal the test patients"
@@ -240,3 +241,35 @@ def test_a_new_papers_settings_do_not_reach_the_last_paper_on_a_reload(browse, s
     expect(reload(page).get_by_role("spinbutton")).to_have_count(4)
     page.goto(f"{server.url}/appraise?tab=numbers")
     expect(page.get_by_role("textbox", name="Sensitivity")).to_have_value("80")
+
+
+def test_a_referees_ticks_stay_as_sent_after_back(browse, server):
+    page = browse(f"{server.url}/paper?tab=referee", width=390)
+    tap(tap(page, "SMOTE before the split"), "Send my report")
+    expect(page.locator(MAIN)).to_contain_text("right about 5 of the 6")
+    page.go_back()
+    for again in (page, second_tab(page, f"{server.url}/paper?tab=referee&handicap1=1")):
+        expect(settle(again).locator(MAIN)).to_contain_text("right about 5 of the 6")
+        expect(again.get_by_role("button", name="Send my report")).to_have_count(0)
+
+
+def test_the_audit_and_its_report_use_the_threshold_just_typed(phone):
+    page = phone("own_data")
+    page.locator("input[type=file]").set_input_files(
+        {"name": "w.csv", "mimeType": "text/csv", "buffer": as_bytes(ward())}
+    )
+    threshold = choose(page, "Which column is the outcome?", "died").get_by_role("spinbutton", name="The risk above")
+    threshold.fill("23")
+    touch(page, "Run the audit")
+    expect(page.locator(".tr-verdict")).to_contain_text("threshold of 23%", timeout=90_000)
+    settle(page)
+    threshold.fill("31")
+    assert "threshold of 31%" in touch_for_file(page, "Download the report")[1]
+
+
+def test_the_seed_is_reset_though_another_was_being_typed(phone):
+    page = tap(phone("tree?seed=5"), "Seed 5")
+    page.get_by_role("spinbutton").fill("7")
+    touch(page, "Reset the seed")
+    expect(page.locator(".st-key-split")).to_contain_text("Seed 42")
+    expect(settle(page).locator(".st-key-split")).to_contain_text("Seed 42")

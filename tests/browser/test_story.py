@@ -173,6 +173,11 @@ def test_with_no_scripts_the_file_shows_every_scene_and_the_apps_address(chromiu
         drawn = " ".join(line.get_attribute("points") for line in section.locator("polyline[style]").all())
         places = story["parts"][frame["places"]]
         assert sorted(drawn.split()) == sorted(f"{x},{y}" for x, y in zip(places[1::3], places[2::3], strict=True))
+        for look in set(looks := story["parts"][frame["looks"]]):
+            spots = zip(places[1::3], places[2::3], looks, strict=True)
+            line = section.locator(f'polyline[style*="#mark-{look})"]').get_attribute("points")
+            assert sorted(line.split()) == sorted(f"{x},{y}" for x, y, each in spots if each == look)
+            assert story["colours"][look.lower()] in page.locator(f"#mark-{look} path").get_attribute("style")
     picture = Image.open(io.BytesIO(page.get_by_role("img").first.screenshot())).convert("RGB")
     assert {(217, 98, 43), (47, 134, 197)} <= {colour for _, colour in picture.getcolors(10**6)}
     page.context.close()
