@@ -37,7 +37,10 @@ class Relay:
                     with gate:
                         time.sleep(self.delay if gate is self.answers and len(data) < 65536 else 0)
                     sink.sendall(data)
-            if self.state == "up":
+        # A reset is passed on too. A busy server resets an idle connection just as a request arrives on it, and a
+        # browser sends that request again only if it hears of it.
+        if self.state == "up":
+            with suppress(OSError):
                 sink.shutdown(socket.SHUT_RDWR)
 
     @contextmanager
