@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 
-from lib.ui.trial import free_port, starts_listening
+from lib.server.trial import free_port, starts_listening
 
 ROOT = Path(__file__).resolve().parent.parent
 APP = (sys.executable, "-m", "lib.launch")

@@ -20,19 +20,19 @@ def main() -> int:
 
         return story(arguments[1:], "tree-rounds story")
     if arguments[:1] == ["check"]:
-        from lib.ui.checkup import main as check
+        from lib.server.checkup import main as check
 
         return check(arguments[1:])
     if arguments == ["prepare"]:
-        from lib.ui import defaults, shelf
+        from lib.server import defaults, prepared
 
-        print(shelf.write(defaults.jobs()))
+        print(prepared.write(defaults.jobs()))
         return 0
     # Streamlit would otherwise listen on every network. A flag still overrides this.
     os.environ.setdefault("STREAMLIT_SERVER_ADDRESS", "127.0.0.1")
     from streamlit.web import cli
 
-    from lib.ui import updates
+    from lib.server import updates
 
     updates.start()
     return cli.main(["run", str(ROOT / "app.py"), *arguments], prog_name="streamlit")

@@ -10,8 +10,9 @@ from lib.experiments import forest, thresholds, validation
 from lib.measures import abstract, reported
 from lib.measures.abstract import Abstract
 from lib.measures.decisions import Clinic
-from lib.ui import cached, controls, kept, lesson, papers, state
+from lib.ui import cached, controls, lesson, papers, state
 from lib.ui.papers import PaperSetting
+from lib.ui.record import kept
 
 CELLS = ("found", "missed", "false_alarms", "cleared")
 GROUPS = {

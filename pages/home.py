@@ -3,7 +3,8 @@ import streamlit as st
 from lib.charts import flowchart
 from lib.course import outline, questions
 from lib.experiments import growth
-from lib.ui import cached, lesson, place, state
+from lib.ui import cached, lesson, state
+from lib.ui.record import place
 
 text = lesson.open("home")
 progress, hidden = state.visit().progress, state.visit().deployment.hidden

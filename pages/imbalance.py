@@ -16,7 +16,7 @@ GAP = Setting("gap", imbalance.GAPS, "any")
 text = lesson.open("imbalance")
 
 
-def compare() -> imbalance.Comparison:
+def compare() -> imbalance.Rebalancing:
     return cached.slow(imbalance.comparison, cached.seriously_ill(ONE_WEEK), state.SEED.value)
 
 

@@ -3,11 +3,13 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from lib.audit import checks, examples, layout, methods, report, sources, study, table
+from lib.audit import checks, examples, methods, report, study
 from lib.audit.checks import Audit
-from lib.audit.limits import Refusal
 from lib.charts import audit as charts
-from lib.ui import address, audit_form, audit_marks, cached, controls, downloads, lesson, shell, state, uploads
+from lib.reading import layout, sources, table
+from lib.reading.limits import Refusal
+from lib.server import address, downloads
+from lib.ui import audit_form, audit_marks, cached, controls, lesson, shell, state, uploads
 from lib.ui.state import Setting
 
 EXAMPLE = Setting("example", list(examples.CHOICES), "messy")

@@ -19,11 +19,11 @@ def harm(shortcut: str) -> str:
     return text("one_of", name=f"**{label(shortcut)}**", values=text(f"harm.{shortcut}"))
 
 
-def refit(shortcuts: tuple[str, ...]) -> paper.Paper:
+def refit(shortcuts: tuple[str, ...]) -> paper.Manuscript:
     return cached.slow(paper.write, cached.study(), state.SEED.value, shortcuts)
 
 
-def truth(result: paper.Paper) -> str:
+def truth(result: paper.Manuscript) -> str:
     reported, untouched = result.reported.auc.value, result.untouched.auc.value
     numbers = text("truth.numbers", reported=reported, untouched=untouched, gap=result.inflation)
     rivals = text("truth.rivals", rival=result.rival.auc.value, fair=result.fair_rival.auc.value)
@@ -32,13 +32,13 @@ def truth(result: paper.Paper) -> str:
     return text.sentences([text(f"truth.{result.regime}"), numbers]) + "\n\n" + rivals
 
 
-def scores(result: paper.Paper) -> None:
+def scores(result: paper.Manuscript) -> None:
     lesson.scoreboard(
         {text("row.reported"): result.reported.scores, text("row.untouched"): result.untouched.scores}, "both"
     )
 
 
-def say_markers(result: paper.Paper) -> None:
+def say_markers(result: paper.Manuscript) -> None:
     st.caption(text("markers", markers=paper.MARKERS, kept=paper.KEPT, noise=result.noise_kept))
 
 

@@ -1,7 +1,9 @@
 import streamlit as st
 
 from lib.course import outline, questions
-from lib.ui import asking, browser, lesson, room, state
+from lib.ui import asking, lesson, state
+from lib.ui.record import browser
+from lib.ui.workshop import room
 
 text = lesson.open("quiz")
 progress = state.visit().progress

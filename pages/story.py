@@ -2,8 +2,9 @@ from functools import partial
 
 import streamlit as st
 
+from lib.server import address
 from lib.story import facts, package
-from lib.ui import address, cached, lesson, story
+from lib.ui import cached, lesson, story
 
 text = lesson.open("story")
 results = facts.gather(cached.tables(), cached.slow)

@@ -9,8 +9,11 @@ from lib.course import runsheets
 from lib.experiments import instability
 from lib.rooms.showing import Showing
 from lib.rooms.store import tidy
-from lib.ui import address, browser, cached, controls, facilitator, follower, lesson, room, state
+from lib.server import address
+from lib.ui import cached, controls, lesson, state
+from lib.ui.record import browser
 from lib.ui.state import Setting
+from lib.ui.workshop import facilitator, follower, room
 
 LENGTH: Setting[int | str] = Setting("minutes", [*runsheets.SHEETS, runsheets.CLUB], 60)
 

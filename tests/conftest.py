@@ -10,8 +10,8 @@ from threadpoolctl import threadpool_limits
 from lib.charts.plot import Plot
 from lib.cohorts import files, patients, splitting, support
 from lib.experiments import boosting, models, prognosis
+from lib.server.shared_results import SharedResults
 from lib.ui import cached
-from lib.ui.shared_results import SharedResults
 from tests.charts.reading import outside, unseen
 from tests.support import FEWER_ROUNDS, SMALLER
 
@@ -25,7 +25,9 @@ os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 threadpool_limits(1)
 
 # Folders whose tests share a server or fitted forests run on one worker, but for files that bring their own.
-TOGETHER = {"browser": "browser"} | dict.fromkeys(("pages", "charts", "experiments", "course", "story"), "fits")
+TOGETHER = {"browser": "browser"} | dict.fromkeys(
+    ("pages", "charts", "experiments", "course", "story", "workshop"), "fits"
+)
 ALONE = (
     "test_actions",
     "test_other_browsers",
@@ -46,7 +48,7 @@ LONGEST = (
     "test_nothing_lost",
     "test_workshop",
     "test_install",
-    "test_shelf",
+    "test_prepared",
 )
 
 

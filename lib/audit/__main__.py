@@ -8,10 +8,11 @@ import os
 import sys
 from dataclasses import replace
 
-from lib.audit import account, cells, flags, limits, sources, table
-from lib.audit.limits import Refusal
-from lib.audit.sources import Options
+from lib.audit import account, flags
 from lib.audit.study import Choices, Study, study
+from lib.reading import cells, limits, sources, table
+from lib.reading.limits import Refusal
+from lib.reading.sources import Options
 from lib.text import Text
 
 _MOST_THREADS = 4

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from lib.audit.cells import printable
-from lib.audit.layout import Shown
-from lib.audit.limits import Refusal
 from lib.audit.study import Study
-from lib.audit.table import Column, Table
+from lib.reading.cells import printable
+from lib.reading.layout import Shown
+from lib.reading.limits import Refusal
+from lib.reading.table import FileColumn, Table
 from lib.text import Text
 
 LISTED = 12
@@ -24,7 +24,7 @@ def short(value: object, longest: int = LONGEST) -> str:
 
 def listed(text: Text, items: Iterable[object]) -> str:
     shown = list(map(short, items))
-    return text.join(shown[:LISTED] + ["…"] * (len(shown) > LISTED))
+    return text.join([*shown[:LISTED], "…"] if len(shown) > LISTED else shown)
 
 
 def sentence(text: Text, key: str, values: Mapping[str, object]) -> str:
@@ -45,7 +45,8 @@ def how_read(text: Text, table: Table) -> list[str]:
         lines.append(text("read.sheet", sheet=short(table.sheet)))
     elif table.format == "text":
         lines.append(text("read.text", encoding=table.encoding.upper(), separator=text(f"separator.{table.separator}")))
-        lines += [text("read.legacy")] * (not table.encoding.lower().startswith("utf"))
+        if not table.encoding.lower().startswith("utf"):
+            lines.append(text("read.legacy"))
     else:
         lines.append(text("read.package"))
     lines.append(text(f"mark.{table.decimal}"))
@@ -64,7 +65,7 @@ def how_read(text: Text, table: Table) -> list[str]:
 def line_rows(text: Text, shown: Sequence[Shown]) -> list[list[str]]:
     """The file's own lines, each with its number and what it was taken for. The first row is the heading."""
     widest = max((len(line.cells) for line in shown), default=0)
-    width, more = min(widest, _COLUMNS_SHOWN), ["…"] * (widest > _COLUMNS_SHOWN)
+    width, more = min(widest, _COLUMNS_SHOWN), ["…"] if widest > _COLUMNS_SHOWN else []
 
     def row(line: Shown) -> list[str]:
         cells = [short(cell, _LONGEST_CELL) for cell in line.cells[:width]]
@@ -76,7 +77,7 @@ def line_rows(text: Text, shown: Sequence[Shown]) -> list[list[str]]:
 def column_rows(text: Text, table: Table) -> list[list[str]]:
     """The first row is the heading."""
 
-    def sample(column: Column) -> str:
+    def sample(column: FileColumn) -> str:
         if column.kind == "date" or (column.kind == "number" and column.distinct > 4):
             return text("range", low=column.label(column.present.min()), high=column.label(column.present.max()))
         return listed(

@@ -1,18 +1,18 @@
 """The audit itself: a study in, findings out, worst first."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from lib.audit import column_checks, fitting, people, repeats, suspects, verdict
+from lib.audit import column_checks, fitting, people, repeats, verdict
+from lib.audit.evidence import Evidence
 from lib.audit.fitting import Fit, Progress
-from lib.audit.limits import Refusal
 from lib.audit.size import Size, size
 from lib.audit.study import Detail, Study
-from lib.audit.table import MODELLED, Column
+from lib.reading.limits import Refusal
+from lib.reading.table import MODELLED, FileColumn
 from lib.text import Text
 
 RARE = 0.15
@@ -38,48 +38,8 @@ KINDS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Audit:
-    """`findings` maps a kind to its details. `alone` is each predictor's AUC by itself.
-
-    `groups` numbers the rows that must share a fold, and `patients` counts the different people in the file.
-    """
-
-    study: Study
-    duplicates: int
-    identifiers: list[str]
-    leaks: list[str]
-    predictors: list[Column]
-    alone: dict[str, float]
-    findings: dict[str, list[Detail]]
-    fit: Fit | None
-    patients: int = 0
-    size: Size = field(default_factory=lambda: Size(0, 0, 0, 0, (0, 0, 0)))
-    groups: np.ndarray = field(default_factory=lambda: np.zeros(0, int))
-
-    @property
-    def honest_predictors(self) -> list[Column]:
-        return [column for column in self.predictors if column.name not in self.leaks]
-
-    @property
-    def leaky_predictors(self) -> list[str]:
-        """The other suspects have a role, or are of a kind that no model uses."""
-        return [column.name for column in self.predictors if column.name in self.leaks]
-
-    @cached_property
-    def _strengths(self) -> dict[str, float]:
-        scored, y = self.study.scored, self.study.y
-        return {c.name: max(self.alone[c.name], suspects.strength_of_gaps(c, scored, y)[0]) for c in self.predictors}
-
-    def strength(self, name: str) -> float:
-        """A predictor's AUC by itself: that of its values, or that of being filled in at all."""
-        return self._strengths[name]
-
-    @property
-    def to_mark(self) -> list[str]:
-        """The columns whose timing the user is asked about: suspected leaks, then the rest from the strongest down."""
-        roles = {column.name for column in self.study.roles.values()}
-        others = sorted((column.name for column in self.honest_predictors), key=self.strength, reverse=True)
-        return [name for name in self.leaks if name not in roles] + others
+class Audit(Evidence):
+    """The evidence, which can also sum itself up with a verdict."""
 
     def at(self, threshold: float) -> "Audit":
         """The same fits, read at another threshold."""
@@ -121,7 +81,7 @@ def _repeat_details(found: repeats.Repeats, duplicates: int) -> Iterator[Detail]
         yield "visits", {"count": found.visits}
 
 
-def _identifiers(study: Study, keys: np.ndarray) -> list[Column]:
+def _identifiers(study: Study, keys: np.ndarray) -> list[FileColumn]:
     """Copied rows and later visits repeat their ids too, so a column is judged without them as well."""
     views = [repeats.first_of_each(each) for each in (keys, study.people) if each is not None]
     return [
@@ -132,7 +92,7 @@ def _identifiers(study: Study, keys: np.ndarray) -> list[Column]:
     ]
 
 
-def _can_predict(column: Column, scored: np.ndarray) -> bool:
+def _can_predict(column: FileColumn, scored: np.ndarray) -> bool:
     values = np.nan_to_num(column.values[scored], nan=np.inf)
     return column.kind in MODELLED and bool((values != values[0]).any())
 

@@ -4,26 +4,27 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lib.audit import names, suspects
+from lib.audit import suspects
 from lib.audit.study import Detail, Study
-from lib.audit.table import Column
 from lib.measures.scores import difference, share
+from lib.reading import names
+from lib.reading.table import FileColumn
 
 # The notes on a column's reading that the user should look into, and not only know of.
 _WORRYING = ("unsaved", "strays", "other_unit", "day_numbers", "bracketed", "swapped")
 # In percentage points.
 _WIDE_GAP = 5
 
-Strengths = dict[Column, tuple[float, float]]
+Strengths = dict[FileColumn, tuple[float, float]]
 
 
-def strengths(study: Study, offered: list[Column]) -> Strengths:
+def strengths(study: Study, offered: list[FileColumn]) -> Strengths:
     """Each column's AUC by itself. The follow-up time is left out, since it is meant to tell of the outcome."""
     roles = [column for role, column in study.roles.items() if role != "time"]
     return {each: suspects.strength_alone(each, study.scored, study.y, study.weights) for each in (*offered, *roles)}
 
 
-def _leak(study: Study, column: Column, alone: tuple[float, float]) -> tuple[str, float] | None:
+def _leak(study: Study, column: FileColumn, alone: tuple[float, float]) -> tuple[str, float] | None:
     found = suspects.leak(column, study.scored, study.y, alone)
     if study.choices.horizon and (found is None or found[0] == "name"):
         # A second copy of the final status is only a fair predictor of the status at the horizon.
@@ -83,7 +84,7 @@ def codes_in(study: Study, role: str) -> dict[float, int]:
     return suspects.placeholders(column) if column and column not in study.trusted else {}
 
 
-def about_values(study: Study, predictors: list[Column]) -> dict[str, list[Detail]]:
+def about_values(study: Study, predictors: list[FileColumn]) -> dict[str, list[Detail]]:
     roles = list(dict.fromkeys(study.roles.values()))
     # A blank that the user has given a meaning is no gap.
     gaps = {study.outcome: int((np.isnan(study.outcome.values) & np.isnan(study.status)).sum())}

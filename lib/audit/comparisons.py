@@ -10,13 +10,13 @@ import pandas as pd
 from lib.audit.design import Design
 from lib.audit.performance import Performance
 from lib.audit.study import Study
-from lib.audit.table import Column
 from lib.cohorts.patients import DEFAULT_SEED
 from lib.experiments.boosting import side
 from lib.experiments.models import Recipe
 from lib.measures.discrimination import auc_interval, auc_lead
 from lib.measures.matching import Matched, at_same_specificity
 from lib.measures.scores import Estimate, effective_size
+from lib.reading.table import FileColumn
 
 MOST_SITES = 12
 _LATEST = 0.25
@@ -43,7 +43,9 @@ class Baseline:
         return self.matched.lead.side(0, ".0%") if self.matched else side(self.lead)
 
 
-def against_baseline(column: Column, design: Design, risks: np.ndarray, study: Study | None = None) -> Baseline | None:
+def against_baseline(
+    column: FileColumn, design: Design, risks: np.ndarray, study: Study | None = None
+) -> Baseline | None:
     """None if too few patients have the score. With the `study`, those who have it get weights of their own."""
     given = np.flatnonzero(~np.isnan(column.values[design.rows]))
     scores, risks, cohort = column.values[design.rows][given], risks[given], design.cohort.take(given)
@@ -69,7 +71,7 @@ def _weights(study: Study, group: np.ndarray, rows: np.ndarray) -> np.ndarray | 
     return None if weights is None else weights[np.searchsorted(group, rows)]
 
 
-class Journey(NamedTuple):
+class HeldOutGroup(NamedTuple):
     """`by` is "date" or "site", and `label` the first date tested or the site's name.
 
     `train` and `test` are rows of the study's table, the censored among them.
@@ -95,33 +97,35 @@ class Arrival:
     effective_size: float = 0
 
 
-def _latest(column: Column, usable: np.ndarray, groups: np.ndarray) -> Iterator[Journey]:
+def _latest(column: FileColumn, usable: np.ndarray, groups: np.ndarray) -> Iterator[HeldOutGroup]:
     """A patient belongs to the time of their first row, so that none is on both sides."""
     days = pd.Series(column.values).groupby(groups).transform("min").where(usable).to_numpy()
     known = np.sort(days[~np.isnan(days)])
     later = known[int((1 - _LATEST) * len(known)) :]
     later = later[later > known[0]] if len(known) else later
     if len(later):
-        yield Journey("date", column.label(later[0]), np.flatnonzero(days < later[0]), np.flatnonzero(days >= later[0]))
+        yield HeldOutGroup(
+            "date", column.label(later[0]), np.flatnonzero(days < later[0]), np.flatnonzero(days >= later[0])
+        )
 
 
-def _each_site(column: Column, usable: np.ndarray, groups: np.ndarray) -> Iterator[Journey]:
+def _each_site(column: FileColumn, usable: np.ndarray, groups: np.ndarray) -> Iterator[HeldOutGroup]:
     sites = np.where(usable, column.values, np.nan)
     for site in sorted(pd.Series(sites).value_counts().index[:MOST_SITES]):
         there = sites == site
         # A patient who was seen at two sites must not be learned from.
         elsewhere = usable & ~np.isin(groups, groups[there])
-        yield Journey("site", column.label(site), np.flatnonzero(elsewhere), np.flatnonzero(there))
+        yield HeldOutGroup("site", column.label(site), np.flatnonzero(elsewhere), np.flatnonzero(there))
 
 
-def journeys(study: Study, design: Design) -> list[Journey]:
+def journeys(study: Study, design: Design) -> list[HeldOutGroup]:
     """From the whole table, since a sample may hold few of even the largest site's patients."""
     ways, usable = {"date": _latest, "site": _each_site}, ~np.isnan(study.status)
     asked = ((way, study.roles[role]) for role, way in ways.items() if role in study.roles)
     return [each for way, column in asked for each in way(column, usable, design.groups)]
 
 
-def arrive(journey: Journey, study: Study, design: Design, forest: Recipe) -> Arrival:
+def arrive(journey: HeldOutGroup, study: Study, design: Design, forest: Recipe) -> Arrival:
     """Learns from the sampled rows on one side, and is tested on the other."""
     train, test = np.intersect1d(design.rows, journey.train), journey.test[study.scored[journey.test]]
     if len(test) > len(design.rows):
@@ -139,3 +143,7 @@ def arrive(journey: Journey, study: Study, design: Design, forest: Recipe) -> Ar
     # The predicted risk is uncertain too, since it was learned from a limited number of patients.
     sizes = effective_size(np.bincount(part.train.ids, learnt)), effective_size(np.bincount(part.test.ids, judged))
     return replace(untested, performance=result, effective_size=1 / sum(1 / size for size in sizes))
+
+
+# Its name in earlier releases.
+Journey = HeldOutGroup

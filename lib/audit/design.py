@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lib.audit.study import Study
-from lib.audit.table import Column
 from lib.cohorts.patients import DEFAULT_SEED, Cohort, Split
 from lib.cohorts.splitting import Folds, folds, folds_by_patient
 from lib.late import sklearn
 from lib.measures.scores import FEWEST
+from lib.reading.table import FileColumn
 
 SAMPLE_ROWS = 5000
 LARGEST_SAMPLE = 20_000
@@ -28,7 +28,7 @@ class Meaning(NamedTuple):
     level: float = 0
 
 
-def width(column: Column) -> int:
+def width(column: FileColumn) -> int:
     return min(column.distinct, MAX_LEVELS) if column.kind == "category" else 1
 
 
@@ -48,11 +48,11 @@ def _levels(name: str, encoder: Any) -> list[Meaning]:
         if rare is None or not np.isclose(level, rare, equal_nan=True, rtol=0).any()
     ]
     levels = [Meaning(name, "gap") if np.isnan(level) else Meaning(name, "level", level) for level in common]
-    return levels + [Meaning(name, "rare")] * (rare is not None)
+    return levels if rare is None else [*levels, Meaning(name, "rare")]
 
 
 def _cohort(
-    study: Study, columns: dict[str, Column], groups: np.ndarray, rows: np.ndarray, weights: np.ndarray | None
+    study: Study, columns: dict[str, FileColumn], groups: np.ndarray, rows: np.ndarray, weights: np.ndarray | None
 ) -> Cohort:
     X = np.column_stack([column.values[rows] for column in columns.values()])
     y = study.y[study.scored.cumsum()[rows] - 1]
@@ -67,12 +67,12 @@ class Design:
     """
 
     cohort: Cohort
-    columns: dict[str, Column]
+    columns: dict[str, FileColumn]
     rows: np.ndarray
     groups: np.ndarray = field(default_factory=lambda: np.zeros(0, int))
 
     @classmethod
-    def of(cls, study: Study, predictors: Sequence[Column], groups: np.ndarray) -> "Design":
+    def of(cls, study: Study, predictors: Sequence[FileColumn], groups: np.ndarray) -> "Design":
         # Ordered by content, so that renaming or moving a column cannot change a seeded forest.
         ordered = sorted(
             predictors, key=lambda each: hashlib.sha256(np.nan_to_num(each.values + 0.0, nan=-1).tobytes()).digest()

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from lib.audit import table
 from lib.audit.checks import Audit, audit
 from lib.audit.study import Choices, study
 from lib.cohorts.patients import DEFAULT_SEED
 from lib.cohorts.tables import Tables, to_csv
+from lib.reading import table
 
 _OUTCOMES = {"messy": "disease", "leaky": "DEATH_EVENT", "clean": "disease"}
 # A reader cannot mark an example's columns, and but for the follow-up time they were all known at the start.

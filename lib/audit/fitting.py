@@ -16,11 +16,11 @@ from lib.audit.reliance import RANKED as RANKED
 from lib.audit.reliance import Importance as Importance
 from lib.audit.sketch import Sketch, sketch
 from lib.audit.study import Study
-from lib.audit.table import Column
 from lib.cohorts.patients import Cohort
 from lib.cohorts.splitting import Folds, folds
 from lib.experiments import models, prognosis
 from lib.experiments.models import CrossValidation, Recipe
+from lib.reading.table import FileColumn
 
 FULL_FOREST_ROWS = 1100
 ROUNDS, RATE = 100, 0.05
@@ -155,7 +155,7 @@ def _unconfirmed(
 
 def fit(
     study: Study,
-    predictors: Sequence[Column],
+    predictors: Sequence[FileColumn],
     leaks: Sequence[str],
     groups: np.ndarray,
     progress: Progress,

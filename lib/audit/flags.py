@@ -5,9 +5,9 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
-from lib.audit.dates import ORDERS
-from lib.audit.sources import SEPARATORS, Options
 from lib.audit.study import Choices
+from lib.reading.dates import ORDERS
+from lib.reading.sources import SEPARATORS, Options
 from lib.text import LANGUAGES
 
 T = TypeVar("T", Options, Choices)

@@ -6,13 +6,13 @@ from pathlib import PurePath
 
 from lib.audit import design, fitting
 from lib.audit.account import sentence
-from lib.audit.cells import printable
 from lib.audit.checks import Audit
-from lib.audit.sources import Options
 from lib.audit.study import Choices
 from lib.cohorts.patients import DEFAULT_SEED
 from lib.experiments import models
 from lib.late import sklearn
+from lib.reading.cells import printable
+from lib.reading.sources import Options
 from lib.text import Text
 
 _SCRIPT = '''"""Repeats a Tree Rounds audit. Run it from the project's folder, with the Python in its .venv.
@@ -27,9 +27,9 @@ from pathlib import Path
 sys.path.insert(0, ".")
 
 from lib.audit.checks import audit
-from lib.audit.sources import Options
+from lib.reading.sources import Options
 from lib.audit.study import Choices, study
-from lib.audit.table import read
+from lib.reading.table import read
 
 FILE = Path(sys.argv[1] if len(sys.argv) > 1 else {name!a})
 OPTIONS = Options({options})

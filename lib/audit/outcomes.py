@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lib.audit import cells
-from lib.audit.limits import Refusal
-from lib.audit.table import Column
+from lib.reading import cells
+from lib.reading.limits import Refusal
+from lib.reading.table import FileColumn
 
 MAX_OUTCOME_VALUES = 10
 _UNSURE = re.compile(
@@ -16,7 +16,7 @@ _UNSURE = re.compile(
 )
 
 
-def outcome_values(column: Column) -> dict[str, float]:
+def outcome_values(column: FileColumn) -> dict[str, float]:
     """By the file's word for each."""
     if unsaved := [note.rows for note in column.notes if note.what == "unsaved"]:
         raise Refusal("unsaved", column=column.name, count=unsaved[0])
@@ -32,13 +32,13 @@ def outcome_values(column: Column) -> dict[str, float]:
     return {column.label(value): value for value in np.unique(column.present).tolist()}
 
 
-def obvious_positive(column: Column) -> tuple[str, ...]:
+def obvious_positive(column: FileColumn) -> tuple[str, ...]:
     """Only 0/1 and yes/no speak for themselves. With 1/2, either could be the disease."""
     values = outcome_values(column)
     return (column.label(1.0),) if column.kind in ("number", "yes_no") and set(values.values()) in ({0, 1}, {1}) else ()
 
 
-def _value(column: Column, word: str) -> float:
+def _value(column: FileColumn, word: str) -> float:
     values, word = outcome_values(column), word.strip()
     by_word = {cells.clean(label): value for label, value in values.items()}
     value = by_word.get(cells.clean(word), math.nan)
@@ -49,11 +49,11 @@ def _value(column: Column, word: str) -> float:
     return value
 
 
-def values_of(column: Column, words: Sequence[str]) -> set[float]:
+def values_of(column: FileColumn, words: Sequence[str]) -> set[float]:
     return {_value(column, word) for word in words}
 
 
-def _is_in_doubt(column: Column, rest: dict[str, float]) -> bool:
+def _is_in_doubt(column: FileColumn, rest: dict[str, float]) -> bool:
     """Beside a plain "No", or as a 9 among small codes, a value may well mean "not known"."""
     if column.kind == "number":
         return min(rest.values()) < 0 or bool((np.diff(np.unique(column.present)) > 3).any())
@@ -61,7 +61,7 @@ def _is_in_doubt(column: Column, rest: dict[str, float]) -> bool:
 
 
 def sides(
-    column: Column,
+    column: FileColumn,
     positive: Sequence[str],
     negative: Sequence[str],
     competing: Sequence[str] = (),

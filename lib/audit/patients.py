@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from lib.audit import names, people, visits
+from lib.audit import people, visits
 from lib.audit.choices import Choices, Detail
-from lib.audit.limits import Refusal
 from lib.audit.repeats import first_of_each
-from lib.audit.table import Column, Table
+from lib.reading import names
+from lib.reading.limits import Refusal
+from lib.reading.table import FileColumn, Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +27,7 @@ class Patients:
     without_start: int = 0
 
 
-def _patient_column(table: Table, choices: Choices, outcome: Column) -> Column | None:
+def _patient_column(table: Table, choices: Choices, outcome: FileColumn) -> FileColumn | None:
     if choices.patient:
         return table.find(choices.patient)
     if choices.no_patient:
@@ -36,7 +37,7 @@ def _patient_column(table: Table, choices: Choices, outcome: Column) -> Column |
     return people.find([column for column in columns if column not in taken], outcome, columns)
 
 
-def _numbering_site(table: Table, choices: Choices, patient: Column) -> Column | None:
+def _numbering_site(table: Table, choices: Choices, patient: FileColumn) -> FileColumn | None:
     """The column of sites, if each numbers its own patients."""
     if choices.ids == "shared":
         return None

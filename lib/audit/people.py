@@ -6,11 +6,11 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from lib.audit import names
-from lib.audit.limits import Refusal
 from lib.audit.repeats import first_of_each, numbered, row_keys
-from lib.audit.table import Column
 from lib.measures.scores import FEWEST
+from lib.reading import names
+from lib.reading.limits import Refusal
+from lib.reading.table import FileColumn
 
 _PLAIN_NAMES = ("id", "record id", "recordid", "study id", "studyid", "case id", "編號", "编号", "住院號", "住院号")
 _MOST_ROWS_EACH = 60
@@ -21,7 +21,7 @@ _MANY_BLANK = 0.1
 _ENOUGH_REPEATS = 3 * FEWEST
 
 
-def is_identifier(column: Column) -> bool:
+def is_identifier(column: FileColumn) -> bool:
     values = column.identity[~np.isnan(column.identity)]
     distinct = len(pd.unique(values))
     if column.kind in ("date", "empty", "yes_no") or distinct < FEWEST or (column.present % 1).any():
@@ -39,7 +39,7 @@ def is_identifier(column: Column) -> bool:
     return bool(len(values) >= 30 and (counted_off or long_codes)) or may
 
 
-def unique_id(columns: Sequence[Column]) -> Column | None:
+def unique_id(columns: Sequence[FileColumn]) -> FileColumn | None:
     """An identifier that never repeats. No guess may then make two rows one patient."""
     for column in columns:
         is_filled = column.distinct >= (1 - _MANY_BLANK) * len(column.values)
@@ -53,7 +53,7 @@ def unique_id(columns: Sequence[Column]) -> Column | None:
     return None
 
 
-def at_rows(column: Column, rows: np.ndarray) -> Column:
+def at_rows(column: FileColumn, rows: np.ndarray) -> FileColumn:
     return column.take(rows)
 
 
@@ -92,13 +92,13 @@ def _has_one_outcome_each(ids: np.ndarray, outcome: np.ndarray) -> bool:
     return several.sum() >= 2 * FEWEST and np.mean(outcomes == 1) >= 0.85
 
 
-def _is_written_once(column: Column) -> bool:
+def _is_written_once(column: FileColumn) -> bool:
     ids = column.identity
     given = ids[~np.isnan(ids)]
     return 0 < len(given) < len(ids) and not np.isnan(ids[0]) and len(pd.unique(given)) >= 0.95 * len(given)
 
 
-def _continues(column: Column, outcome: Column, columns: Sequence[Column]) -> bool:
+def _continues(column: FileColumn, outcome: FileColumn, columns: Sequence[FileColumn]) -> bool:
     """Do the rows with a blank id look like more of the patient above?"""
     if not _is_written_once(column):
         return False
@@ -106,29 +106,29 @@ def _continues(column: Column, outcome: Column, columns: Sequence[Column]) -> bo
     return _has_one_outcome_each(ids, outcome.values) or any(_fixed_within(ids, others))
 
 
-def _repeats(column: Column) -> bool:
+def _repeats(column: FileColumn) -> bool:
     ids = column.identity[~np.isnan(column.identity)]
     return len(pd.unique(ids)) < len(ids)
 
 
-def _one_of(candidates: Sequence[Column]) -> Column:
+def _one_of(candidates: Sequence[FileColumn]) -> FileColumn:
     if len({row_keys([column.identity]).tobytes() for column in candidates}) > 1:
         raise Refusal("which_patient", columns=[column.name for column in candidates])
     return candidates[0]
 
 
-def _by_name(offered: Sequence[Column]) -> list[Column]:
+def _by_name(offered: Sequence[FileColumn]) -> list[FileColumn]:
     named = [column for column in offered if names.has(names.NAMES_A_RECORD, column.name)]
     people = [column for column in named if names.has(names.NAMES_A_PERSON, column.name)]
     return people or [column for column in named if names.words(column.name) in _PLAIN_NAMES]
 
 
-def is_named(patient: Column) -> bool:
+def is_named(patient: FileColumn) -> bool:
     """The header says that this column numbers the patients."""
     return bool(_by_name([patient]))
 
 
-def _findings_shared(patient: Column, columns: Sequence[Column], rows: np.ndarray) -> int:
+def _findings_shared(patient: FileColumn, columns: Sequence[FileColumn], rows: np.ndarray) -> int:
     """On how many columns these rows agree when they share a number, as one patient's do on age and sex."""
     chance = np.random.default_rng(0)
     rows = chance.permutation(rows[~np.isnan(patient.identity[rows])])
@@ -137,14 +137,16 @@ def _findings_shared(patient: Column, columns: Sequence[Column], rows: np.ndarra
     return sum(_fixed_within(ids, [each.values[rows] for each in columns if each is not patient]))
 
 
-def are_strangers(patient: Column, outcome: Column, visit: Column | None, columns: Sequence[Column]) -> bool:
+def are_strangers(
+    patient: FileColumn, outcome: FileColumn, visit: FileColumn | None, columns: Sequence[FileColumn]
+) -> bool:
     """Many rows with an outcome share a number, and neither a column of visits nor any finding bears it out."""
     rows = np.flatnonzero(~np.isnan(outcome.values) & ~np.isnan(patient.identity))
     keys = row_keys([patient.identity[rows], *([visit.values[rows]] if visit else [])])
     return len(rows) - len(np.unique(keys)) >= _ENOUGH_REPEATS and not _findings_shared(patient, columns, rows)
 
 
-def restarts_at(patient: Column, site: Column, columns: Sequence[Column]) -> bool:
+def restarts_at(patient: FileColumn, site: FileColumn, columns: Sequence[FileColumn]) -> bool:
     """Nearly all of some site's numbers are in use elsewhere too, for rows that look like other people."""
     rows = first_of_each(row_keys([patient.identity, site.values]))
     rows = rows[~np.isnan(patient.identity[rows] + site.values[rows])]
@@ -154,7 +156,7 @@ def restarts_at(patient: Column, site: Column, columns: Sequence[Column]) -> boo
     return bool(overlaps) and _findings_shared(patient, columns, rows) < 2
 
 
-def _has_few_rows_each(column: Column) -> bool:
+def _has_few_rows_each(column: FileColumn) -> bool:
     """A test that is 0 in half the rows is not half the rows from one patient."""
     commonest = np.unique(column.identity[~np.isnan(column.identity)], return_counts=True)[1].max()
     return 1 < commonest <= len(column.values) / FEWEST and column.distinct * _MOST_ROWS_EACH >= len(column.values)
@@ -170,7 +172,9 @@ def _fixes_findings_within_a_site(ids: np.ndarray, sites: Sequence[np.ndarray], 
     return False
 
 
-def _by_behaviour(possible: Sequence[Column], outcome: Column, columns: Sequence[Column]) -> Column | None:
+def _by_behaviour(
+    possible: Sequence[FileColumn], outcome: FileColumn, columns: Sequence[FileColumn]
+) -> FileColumn | None:
     """Whatever it is called, a patient's number comes with the same outcome, age and sex each time."""
     if not possible:
         return None
@@ -208,7 +212,7 @@ def _by_behaviour(possible: Sequence[Column], outcome: Column, columns: Sequence
     return max(sure, key=lambda each: (each.distinct, names.has(names.MAY_NAME_A_RECORD, each.name)), default=None)
 
 
-def find(offered: Sequence[Column], outcome: Column, columns: Sequence[Column]) -> Column | None:
+def find(offered: Sequence[FileColumn], outcome: FileColumn, columns: Sequence[FileColumn]) -> FileColumn | None:
     """The column that shows some patient to have several rows, if any does."""
     varied = [column for column in offered if column.distinct >= FEWEST]
     named = _by_name([column for column in varied if column.kind != "date"])
@@ -230,7 +234,7 @@ def find(offered: Sequence[Column], outcome: Column, columns: Sequence[Column]) 
     return _by_behaviour(possible, outcome, columns)
 
 
-def blank_ids(patient: Column, outcome: Column, columns: Sequence[Column]) -> str:
+def blank_ids(patient: FileColumn, outcome: FileColumn, columns: Sequence[FileColumn]) -> str:
     """Whether a row with no id belongs to the patient "above", or is a "separate" one."""
     if _continues(patient, outcome, columns):
         return "above"
@@ -239,7 +243,7 @@ def blank_ids(patient: Column, outcome: Column, columns: Sequence[Column]) -> st
     return "separate"
 
 
-def of_rows(patient: Column, blanks: str | None, site: Column | None = None) -> np.ndarray:
+def of_rows(patient: FileColumn, blanks: str | None, site: FileColumn | None = None) -> np.ndarray:
     """Give the `site` if each one numbers its own patients."""
     parts = [patient.identity, *([site.values] if site else [])]
     people = [_filled_down(part) if blanks == "above" else part for part in parts]

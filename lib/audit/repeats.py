@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from lib.audit.table import Column
 from lib.late import scipy
+from lib.reading.table import FileColumn
 
 _HALVINGS = 8
 # Times chance. Keeping rows in one fold does no harm, so it takes less evidence than counting them as one patient.
@@ -77,14 +77,14 @@ def _times_chance(content: Sequence[np.ndarray], keys: np.ndarray) -> float:
     return float(scipy.special.gammaincinv(_matching_pairs(keys), 0.01) / expected)
 
 
-def _is_distinctive(content: Sequence[Column]) -> np.ndarray:
+def _is_distinctive(content: Sequence[FileColumn]) -> np.ndarray:
     """For each row: would it be a surprise to meet its values again? Not if they are all blank, or all normal."""
     rows = len(content[0].values)
     shares = (np.bincount(keys)[keys] / rows for keys in (row_keys([column.values]) for column in content))
     return sum(map(np.log, shares)) < np.log(_SURPRISE / rows)
 
 
-def find(content: Sequence[Column], patient: Column | None, people: np.ndarray | None = None) -> Repeats:
+def find(content: Sequence[FileColumn], patient: FileColumn | None, people: np.ndarray | None = None) -> Repeats:
     """`people` numbers each row's patient, where that is already known."""
     keys = row_keys(column.values for column in content)
     rows = copies = np.arange(len(keys))

@@ -10,10 +10,10 @@ from lib.audit.account import LISTED, column_rows, how_read, refusal, sentence, 
 from lib.audit.checks import KINDS, Audit
 from lib.audit.comparisons import Arrival
 from lib.audit.fitting import Fit
-from lib.audit.table import Column
 from lib.experiments.rules import Node
 from lib.measures import decisions
 from lib.measures.scores import Estimate
+from lib.reading.table import FileColumn
 from lib.text import Text
 
 __all__ = ["column_rows", "how_read", "refusal", "short"]
@@ -38,7 +38,7 @@ def contrast_rows(text: Text, audit: Audit) -> list[list[str]]:
     """The two groups side by side on age and the strongest columns: a reversed outcome looks absurd here."""
     study = audit.study
 
-    def row(column: Column) -> list[str]:
+    def row(column: FileColumn) -> list[str]:
         values = column.values[study.scored]
         weights = np.ones(len(values)) if study.weights is None else study.weights
 
@@ -153,7 +153,7 @@ def about_travel(text: Text, audit: Audit) -> list[str]:
     if audit.fit is None or not asked:
         return [text("travel.absent")]
     tried = [each for each in audit.fit.arrivals if each.performance]
-    lines = [text("travel.about")] * bool(tried)
+    lines = [text("travel.about")] if tried else []
     faults = travel.faults(audit.fit.arrivals, audit.fit.honest)
     for fault in faults:
         if run := fault.arrival.performance:

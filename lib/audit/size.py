@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lib.audit.design import width
-from lib.audit.limits import Refusal
 from lib.audit.study import Study
-from lib.audit.table import Column
 from lib.measures import sample_size
 from lib.measures.printing import compare
+from lib.reading.limits import Refusal
+from lib.reading.table import FileColumn
 
 _LEAST_R_SQUARED = 0.001
 
@@ -43,7 +43,7 @@ class Size:
         return replace(self, r_squared=observed, criteria=criteria, refuted=self.r_squared)
 
 
-def size(study: Study, predictors: Sequence[Column], people: np.ndarray) -> Size:
+def size(study: Study, predictors: Sequence[FileColumn], people: np.ndarray) -> Size:
     people = people[study.scored]
     patients, events = len(np.unique(people)), len(np.unique(people[study.y == 1]))
     # If everyone had the outcome at some visit, only the rows give a rate.

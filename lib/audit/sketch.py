@@ -6,10 +6,10 @@ import numpy as np
 
 from lib.audit.design import Design, Meaning
 from lib.audit.study import Detail
-from lib.audit.table import Column
 from lib.experiments import models
-from lib.experiments.rules import Node, Question
+from lib.experiments.rules import Node, TreeQuestion
 from lib.measures.scores import share
+from lib.reading.table import FileColumn
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +20,7 @@ class Sketch:
     asks: dict[str, Detail]
 
 
-def _asked(column: Column, meaning: Meaning, highest: float) -> tuple[Detail, bool]:
+def _asked(column: FileColumn, meaning: Meaning, highest: float) -> tuple[Detail, bool]:
     """The question, and whether yes is the lower side."""
     if meaning.holds == "value" and column.kind == "number":
         return ("at_most", {"column": column.name, "value": column.label(highest)}), True
@@ -48,6 +48,6 @@ def sketch(design: Design) -> Sketch:
         sides = [(grown.children_left[index], rows[lower]), (grown.children_right[index], rows[~lower])]
         yes, no = sides if yes_is_lower else sides[::-1]
         children = node(yes[0], path + "y", yes[1]), node(no[0], path + "n", no[1])
-        return Node(path, risk, Question(meaning.source, highest), children)
+        return Node(path, risk, TreeQuestion(meaning.source, highest), children)
 
     return Sketch(node(0, "", everyone), asks)

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from lib.audit import cells
-from lib.audit.table import Column
+from lib.reading import cells
+from lib.reading.table import FileColumn
 
 _ROMAN = {numeral: rank for rank, numeral in enumerate(("i", "ii", "iii", "iv", "v", "vi"), start=1)}
 _STAGE = re.compile(
@@ -33,7 +33,7 @@ def _places(words: list[str]) -> list[tuple[int, str]] | None:
     return [(0, word) for word in words] if len(words) == 2 else None
 
 
-def in_order(column: Column) -> Column:
+def in_order(column: FileColumn) -> FileColumn:
     """As numbers, if its levels have an order that anyone would agree on. Otherwise as it is."""
     if column.kind != "category":
         return column

@@ -8,10 +8,10 @@ import numpy as np
 
 from lib.audit import outcomes, patients, stages
 from lib.audit.choices import Choices, Detail
-from lib.audit.limits import Refusal
 from lib.audit.outcomes import obvious_positive, outcome_values
-from lib.audit.table import Column, Table
 from lib.measures.censoring import censoring_weights
+from lib.reading.limits import Refusal
+from lib.reading.table import FileColumn, Table
 
 __all__ = ["Choices", "Detail", "Study", "obvious_positive", "outcome_values", "study"]
 
@@ -34,18 +34,18 @@ class Study:
     """
 
     table: Table
-    outcome: Column
+    outcome: FileColumn
     positive: tuple[float, ...]
-    patient: Column | None
-    offered: tuple[Column, ...]
+    patient: FileColumn | None
+    offered: tuple[FileColumn, ...]
     scored: np.ndarray
     y: np.ndarray
     source: Table | None = None
     choices: Choices = field(default_factory=lambda: Choices(""))
     negative: tuple[float, ...] = ()
     people: np.ndarray | None = None
-    roles: dict[str, Column] = field(default_factory=dict)
-    trusted: tuple[Column, ...] = ()
+    roles: dict[str, FileColumn] = field(default_factory=dict)
+    trusted: tuple[FileColumn, ...] = ()
     censored: int = 0
     without_start: int = 0
     notes: tuple[Detail, ...] = ()
@@ -95,23 +95,25 @@ class Study:
         """The share with the outcome. With a horizon, this is the cumulative incidence."""
         return float(np.average(self.y, weights=self.weights))
 
-    def is_known(self, column: Column) -> bool:
+    def is_known(self, column: FileColumn) -> bool:
         """The user has said that it is known at the moment of prediction."""
         return self.choices.rest_known or column in self.trusted
 
 
-def _status(outcome: Column, yes: tuple[float, ...], no: tuple[float, ...], blank_means_no: bool = False) -> np.ndarray:
+def _status(
+    outcome: FileColumn, yes: tuple[float, ...], no: tuple[float, ...], blank_means_no: bool = False
+) -> np.ndarray:
     is_no = np.isin(outcome.values, no)
     if blank_means_no and outcome.blank is not None:
         is_no |= outcome.blank
     return np.select([np.isin(outcome.values, yes), is_no], [1, 0], np.nan)
 
 
-def _roles(table: Table, choices: Choices) -> dict[str, Column]:
+def _roles(table: Table, choices: Choices) -> dict[str, FileColumn]:
     return {role: table.find(name) for role in _SUITABLE if (name := getattr(choices, role))}
 
 
-def _check_roles(roles: dict[str, Column], outcome: Column) -> None:
+def _check_roles(roles: dict[str, FileColumn], outcome: FileColumn) -> None:
     for role, column in roles.items():
         if column.name == outcome.name:
             raise Refusal("two_roles", column=outcome.name)

@@ -4,13 +4,13 @@ import re
 
 import numpy as np
 
-from lib.audit import names
 from lib.audit.people import is_identifier as is_identifier
-from lib.audit.table import MODELLED, Column
 from lib.late import scipy
 from lib.measures.discrimination import auc_interval
 from lib.measures.printing import compare
 from lib.measures.scores import FEWEST
+from lib.reading import names
+from lib.reading.table import MODELLED, FileColumn
 
 # True measurements reach 0.97, so only a column that all but repeats the outcome is a leak by its values.
 LEAKY_AUC, STRONG_AUC = 0.99, 0.8
@@ -23,13 +23,13 @@ SENTINELS = (99, 999, 9999, 99999, -1, -9, -99, -999, -9999)
 _NO_DATES = (0, 1, 2, 2_958_465)
 
 
-def _is_named(pattern: re.Pattern[str], column: Column) -> bool:
+def _is_named(pattern: re.Pattern[str], column: FileColumn) -> bool:
     name = column.part_of or column.name
     innocent = names.has(names.NAMES_THE_PAST, name) or names.has(names.NAMES_THE_PRESENT, name)
     return names.has(pattern, name) and not innocent
 
 
-def names_the_future(column: Column) -> bool:
+def names_the_future(column: FileColumn) -> bool:
     return _is_named(names.NAMES_THE_FUTURE, column)
 
 
@@ -51,7 +51,7 @@ def _strength(y: np.ndarray, scores: np.ndarray, weights: np.ndarray | None = No
 
 
 def strength_alone(
-    column: Column, scored: np.ndarray, y: np.ndarray, weights: np.ndarray | None = None
+    column: FileColumn, scored: np.ndarray, y: np.ndarray, weights: np.ndarray | None = None
 ) -> tuple[float, float]:
     values = column.values[scored]
     given = ~np.isnan(values)
@@ -66,7 +66,7 @@ def strength_alone(
     return max(ordered, _strength(y, _held_out_rates(groups, y), weights))
 
 
-def strength_of_gaps(column: Column, scored: np.ndarray, y: np.ndarray) -> tuple[float, float]:
+def strength_of_gaps(column: FileColumn, scored: np.ndarray, y: np.ndarray) -> tuple[float, float]:
     """How well being filled in tells the outcome."""
     return _strength(y, np.isnan(column.values[scored]).astype(float)) if column.missing else (0.5, 0.5)
 
@@ -78,7 +78,7 @@ def _only_in_events(flag: np.ndarray, y: np.ndarray, least: float = 0.1) -> bool
     return pure and scipy.stats.hypergeom.pmf(count, len(y), y.sum(), count) < 1e-6
 
 
-def _has_values_only_in_events(column: Column, values: np.ndarray, y: np.ndarray) -> bool:
+def _has_values_only_in_events(column: FileColumn, values: np.ndarray, y: np.ndarray) -> bool:
     """The far end of a true measurement can hold only events too, and is not meant here."""
     given = ~np.isnan(values)
     usual = values[given & (y == 0)]
@@ -94,7 +94,7 @@ def _has_values_only_in_events(column: Column, values: np.ndarray, y: np.ndarray
     return _only_in_events(np.isin(values, levels[y.mean() ** counts < 0.01 / column.distinct]), y)
 
 
-def is_follow_up(column: Column, scored: np.ndarray, y: np.ndarray) -> bool:
+def is_follow_up(column: FileColumn, scored: np.ndarray, y: np.ndarray) -> bool:
     """Named as one; or cut short by the outcome, down to nearly nothing.
 
     A measurement can fall with the outcome too. So it must be named as a length of time, or look like days.
@@ -115,7 +115,7 @@ def is_follow_up(column: Column, scored: np.ndarray, y: np.ndarray) -> bool:
     return bool(np.percentile(values[y == 1], 10) < 0.3 * np.median(values[y == 0]))
 
 
-def leak(column: Column, scored: np.ndarray, y: np.ndarray, alone: tuple[float, float]) -> tuple[str, float] | None:
+def leak(column: FileColumn, scored: np.ndarray, y: np.ndarray, alone: tuple[float, float]) -> tuple[str, float] | None:
     """The strongest evidence that the column is known only later, with the AUC behind it."""
     values = column.values[scored]
     missing = np.isnan(values)
@@ -141,14 +141,14 @@ def is_strong(alone: tuple[float, float]) -> bool:
     return compare(alone[0], STRONG_AUC, ".2f") >= 0 and alone[1] >= 0.65
 
 
-def selective(column: Column, scored: np.ndarray, y: np.ndarray) -> tuple[float, float] | None:
+def selective(column: FileColumn, scored: np.ndarray, y: np.ndarray) -> tuple[float, float] | None:
     """The share that is filled in with the outcome and without, if the two are far apart."""
     given = ~np.isnan(column.values[scored])
     by_gap, least = strength_of_gaps(column, scored, y)
     return (given[y == 1].mean(), given[y == 0].mean()) if by_gap >= SELECTIVE_AUC and least >= 0.6 else None
 
 
-def placeholders(column: Column) -> dict[float, int]:
+def placeholders(column: FileColumn) -> dict[float, int]:
     """Zeros and 999s that stand far from the column's real values, with how often each occurs."""
     if column.kind == "date":
         return {day: count for day in _NO_DATES if (count := int((np.floor(column.values) == day).sum()))}

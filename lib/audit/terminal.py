@@ -7,7 +7,7 @@ from lib.audit import account, methods, report, verdict
 from lib.audit.checks import Audit
 from lib.audit.flags import ANSWERS
 from lib.audit.performance import Performance
-from lib.audit.table import Table
+from lib.reading.table import Table
 from lib.text import Text
 
 

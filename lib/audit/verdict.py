@@ -1,25 +1,21 @@
 """Whether the table can support a model, the honest score, what that score takes on trust, and what to do next."""
 
-from typing import TYPE_CHECKING
-
 from lib.audit import column_checks, travel
 from lib.audit.account import sentence
+from lib.audit.comparisons import Arrival
+from lib.audit.evidence import Evidence
+from lib.audit.fitting import Fit
 from lib.audit.flags import ANSWERS
 from lib.audit.study import Detail
 from lib.measures import decisions
 from lib.measures.printing import compare
 from lib.text import Text
 
-if TYPE_CHECKING:
-    from lib.audit.checks import Audit
-    from lib.audit.comparisons import Arrival
-    from lib.audit.fitting import Fit
-
 # Repeats are serious too, but the folds have already allowed for them.
 _DOUBTS = ("follow_up", "untimed", "leaks", "repeated_ids")
 
 
-def falls(fit: "Fit") -> "list[Arrival]":
+def falls(fit: Fit) -> list[Arrival]:
     """Where the forest clearly did worse, in its ranking or in its risks. The clearest comes first."""
     found = {
         (fault.arrival.by, fault.arrival.label): fault.arrival for fault in travel.faults(fit.arrivals, fit.honest)
@@ -27,14 +23,14 @@ def falls(fit: "Fit") -> "list[Arrival]":
     return list(found.values())
 
 
-def _has_benefit(fit: "Fit", threshold: float) -> bool:
+def _has_benefit(fit: Fit, threshold: float) -> bool:
     """As the net benefits are printed, in cases for each hundred patients."""
     scores = fit.honest.scores
     default = max(0, decisions.treat_all(scores, threshold))
     return compare(100 * decisions.net_benefit(scores, threshold), 100 * default, ".1f") > 0
 
 
-def _doubt(audit: "Audit") -> Detail | None:
+def _doubt(audit: Evidence) -> Detail | None:
     """What must be settled before the score means anything."""
     for kind in _DOUBTS:
         is_answered = kind == "repeated_ids" and audit.study.choices.no_patient
@@ -45,7 +41,7 @@ def _doubt(audit: "Audit") -> Detail | None:
     return None
 
 
-def _support(audit: "Audit") -> Detail:
+def _support(audit: Evidence) -> Detail:
     fit, threshold = audit.fit, audit.study.choices.threshold
     if fit is None:
         return "unfitted", {}
@@ -67,7 +63,7 @@ def _support(audit: "Audit") -> Detail:
     return "if_known" if fit.unconfirmed else "enough", {"size": audit.size}
 
 
-def _score(audit: "Audit") -> Detail:
+def _score(audit: Evidence) -> Detail:
     if audit.fit is None:
         return "none", {}
     honest, flattered = audit.fit.honest, audit.fit.performance["forest"]
@@ -79,7 +75,7 @@ def _score(audit: "Audit") -> Detail:
     }
 
 
-def _condition(audit: "Audit") -> list[Detail]:
+def _condition(audit: Evidence) -> list[Detail]:
     found = audit.fit.unconfirmed if audit.fit else None
     if found is None:
         return []
@@ -90,7 +86,7 @@ def _condition(audit: "Audit") -> list[Detail]:
     return [(key, values | {"auc": found.without.auc, "scores": found.without.scores})]
 
 
-def _next(audit: "Audit", support: str) -> Detail:
+def _next(audit: Evidence, support: str) -> Detail:
     fit = audit.fit
     if doubt := _doubt(audit):
         return doubt
@@ -114,13 +110,13 @@ def _next(audit: "Audit", support: str) -> Detail:
     return "validate" if fit.baseline and fit.baseline.verdict == "ahead" else "compare", {}
 
 
-def sentences(audit: "Audit") -> list[Detail]:
+def sentences(audit: Evidence) -> list[Detail]:
     (support, size), (score, scores) = _support(audit), _score(audit)
     step, values = _next(audit, support)
     return [(f"support.{support}", size), (f"honest.{score}", scores), *_condition(audit), (f"next.{step}", values)]
 
 
-def lines(text: Text, audit: "Audit", with_flags: bool = False) -> list[str]:
+def lines(text: Text, audit: Evidence, with_flags: bool = False) -> list[str]:
     """`with_flags` is for the command: a sentence that asks for something ends with the flags that give it."""
     found = []
     for key, values in sentences(audit):
@@ -129,5 +125,5 @@ def lines(text: Text, audit: "Audit", with_flags: bool = False) -> list[str]:
     return found
 
 
-def words(text: Text, audit: "Audit") -> str:
+def words(text: Text, audit: Evidence) -> str:
     return text.sentences(lines(text, audit, with_flags=True))

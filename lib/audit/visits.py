@@ -5,21 +5,21 @@ import re
 import numpy as np
 import pandas as pd
 
-from lib.audit import cells, names
-from lib.audit.limits import Refusal
 from lib.audit.repeats import first_of_each
-from lib.audit.table import Column, Table
 from lib.measures.scores import FEWEST
+from lib.reading import cells, names
+from lib.reading.limits import Refusal
+from lib.reading.table import FileColumn, Table
 
 _FIRST_VISITS = (r"(baseline|基[線线準准])", r"(admission|enrol|inclusion|screening|入院|收案|入组|(day |d)?0$)")
 
 
-def visit_column(table: Table) -> Column | None:
+def visit_column(table: Table) -> FileColumn | None:
     named = (each for each in table.columns.values() if names.has(names.NAMES_A_VISIT, each.name))
     return next((each for each in named if each.kind in ("category", "number") and 1 < each.distinct <= 50), None)
 
 
-def layout(table: Table, people: np.ndarray, event: np.ndarray, time: Column | None, named_by: str = "user") -> str:
+def layout(table: Table, people: np.ndarray, event: np.ndarray, time: FileColumn | None, named_by: str = "user") -> str:
     """Returns "all" to use every row that has an outcome, or "first" to join each patient's rows.
 
     The patient column was named by the "user" or the "header", or else it is a "guess", which never joins rows.
@@ -47,7 +47,7 @@ def layout(table: Table, people: np.ndarray, event: np.ndarray, time: Column | N
     raise Refusal("which_rows", count=int(partly.sum()))
 
 
-def first_visit(visit: Column, people: np.ndarray, event: np.ndarray, chosen: str | None) -> float:
+def first_visit(visit: FileColumn, people: np.ndarray, event: np.ndarray, chosen: str | None) -> float:
     """The visit that the user names, or that is named like the first, or else that most patients' rows start with."""
     labels = {value: cells.clean(visit.label(value)) for value in np.unique(visit.present).tolist()}
     if chosen is not None:
@@ -73,7 +73,7 @@ def runs_backwards(people: np.ndarray, time: np.ndarray) -> bool:
 
 
 def starting_rows(
-    people: np.ndarray, visit: Column | None, first: float | None, when: np.ndarray | None = None
+    people: np.ndarray, visit: FileColumn | None, first: float | None, when: np.ndarray | None = None
 ) -> np.ndarray:
     """Each patient's first row at the first visit, or -1 if they have none. A study's other arms count too.
 
@@ -106,7 +106,7 @@ def outcome_rows(people: np.ndarray, event: np.ndarray, time: np.ndarray | None 
     return chosen
 
 
-def one_row_each(table: Table, starts: np.ndarray, taken: dict[Column, np.ndarray]) -> Table:
+def one_row_each(table: Table, starts: np.ndarray, taken: dict[FileColumn, np.ndarray]) -> Table:
     """Every column from the starting rows, but for those in `taken`. With no start, a patient is left out."""
     kept = starts >= 0
     values = {

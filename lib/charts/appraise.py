@@ -7,7 +7,7 @@ from markupsafe import Markup
 from lib.charts import scorecards, wording
 from lib.charts.markup import document, join, small, table, tag
 from lib.course.appraisal import LESSON_OF
-from lib.measures.abstract import Abstract, Finding
+from lib.measures.abstract import Abstract, Remark
 from lib.measures.consistency import FIGURES, Range
 from lib.measures.decisions import Clinic
 from lib.text import Text
@@ -64,7 +64,7 @@ def figures(text: Text, abstract: Abstract) -> Markup:
     return table(["", text("figure.reported"), text("figure.implied")], map(row, FIGURES))
 
 
-def _says(text: Text, finding: Finding, part: str) -> str:
+def _says(text: Text, finding: Remark, part: str) -> str:
     values = dict(finding.values)
     if "figure" in values:
         values["figure"] = text(f"figure.{values['figure']}")
@@ -74,7 +74,7 @@ def _says(text: Text, finding: Finding, part: str) -> str:
 
 
 def findings(text: Text, abstract: Abstract) -> Markup:
-    def item(finding: Finding) -> Markup:
+    def item(finding: Remark) -> Markup:
         flag = [tag("b", text("finding.flag")), text("sentence_separator")] if finding.asks else []
         return tag("li", *flag, _says(text, finding, "says"))
 

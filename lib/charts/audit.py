@@ -7,12 +7,12 @@ from markupsafe import Markup
 from lib.audit import account, methods, report, verdict
 from lib.audit.checks import Audit
 from lib.audit.fitting import Fit, Importance
-from lib.audit.layout import Shown
 from lib.audit.performance import Performance
-from lib.audit.table import Table
 from lib.charts import palette, scorecards
 from lib.charts.flowchart import flowchart
 from lib.charts.markup import bar, document, folded, join, small, table, tag
+from lib.reading.layout import Shown
+from lib.reading.table import Table
 from lib.text import Text
 
 _STYLES = {"impurity": "z.1%", "permutation": "z.3f"}

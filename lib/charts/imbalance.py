@@ -6,7 +6,7 @@ from markupsafe import Markup
 from lib.charts import forms, palette, wording
 from lib.charts.markup import small, table, tag
 from lib.charts.plot import DASHED, SOLID, Axis, Figure, Plot, percent_axis
-from lib.experiments.imbalance import PREVALENCES, THRESHOLDS, Comparison, Gap
+from lib.experiments.imbalance import PREVALENCES, THRESHOLDS, Gap, Rebalancing
 from lib.measures.decisions import Clinic
 from lib.text import Text
 
@@ -14,7 +14,7 @@ PLAIN, CORRECTED = palette.MODELS["logistic"], palette.SUSPECT
 _TABLED = THRESHOLDS[4::5]
 
 
-def calibrations(text: Text, result: Comparison, correction: str) -> Figure:
+def calibrations(text: Text, result: Rebalancing, correction: str) -> Figure:
     plot, key, rows = forms.unit_square(text("calibration.predicted"), text("calibration.observed"), 320), [], []
     looks = {correction: ("◆", "diamond", CORRECTED), "none": ("●", "circle", PLAIN)}
     for name, (symbol, shape, colour) in looks.items():
@@ -30,7 +30,7 @@ def calibrations(text: Text, result: Comparison, correction: str) -> Figure:
     return plot.figure(text, text("calibration.caption"), ["", plot.x.title, plot.y.title], rows, key)
 
 
-def side_by_side(text: Text, result: Comparison, percent: int) -> Markup:
+def side_by_side(text: Text, result: Rebalancing, percent: int) -> Markup:
     def row(name: str) -> list[object]:
         model = result.models[name]
         lead = result.leads[name]
@@ -44,7 +44,7 @@ def side_by_side(text: Text, result: Comparison, percent: int) -> Markup:
     return table(head, map(row, result.models), "tr-narrow")
 
 
-def benefits(text: Text, result: Comparison, correction: str) -> Figure:
+def benefits(text: Text, result: Rebalancing, correction: str) -> Figure:
     positions = [percent / 100 for percent in THRESHOLDS]
     plot = Plot(percent_axis(text("benefit.threshold"), high=positions[-1]), Axis(-10, 10, text("benefit.axis")), 300)
     plot.line([0, positions[-1]], 0, palette.GREY, strokeWidth=1.5)
@@ -60,7 +60,7 @@ def benefits(text: Text, result: Comparison, correction: str) -> Figure:
     return plot.figure(text, text("benefit.caption"), head, rows, key)
 
 
-def trade(text: Text, result: Comparison, correction: str) -> Figure:
+def trade(text: Text, result: Rebalancing, correction: str) -> Figure:
     plot = forms.unit_square(text("false_alarm_rate"), text("sensitivity"), 320)
     plot.line(*result.curve, PLAIN, strokeWidth=1.5)
     goal, plain = result.models[correction].scores, result.scores["none"]
@@ -76,11 +76,11 @@ def trade(text: Text, result: Comparison, correction: str) -> Figure:
     return plot.figure(text, text("trade.caption"), head, [*rows, [corrected, goal.sensitivity, goal.specificity]], key)
 
 
-def _clinics(result: Comparison, percent: int) -> list[Clinic]:
+def _clinics(result: Rebalancing, percent: int) -> list[Clinic]:
     return [Clinic(result.scores["none"][percent], prevalence / 100) for prevalence in PREVALENCES]
 
 
-def precision_curve(text: Text, result: Comparison, percent: int) -> Figure:
+def precision_curve(text: Text, result: Rebalancing, percent: int) -> Figure:
     plot = Plot(percent_axis(text("measure.recall")), percent_axis(text("measure.precision")), 280)
     recall, steps = result.curve[1], np.arange(len(PREVALENCES))
     precisions, areas = zip(*map(result.precision, PREVALENCES), strict=True)
@@ -96,7 +96,7 @@ def precision_curve(text: Text, result: Comparison, percent: int) -> Figure:
     return plot.figure(text, text("precision.caption", percent=percent), head, rows)
 
 
-def roc_curve(text: Text, result: Comparison, percent: int) -> Figure:
+def roc_curve(text: Text, result: Rebalancing, percent: int) -> Figure:
     plot, scores = (
         forms.unit_square(text("false_alarm_rate"), text("measure.recall"), 280),
         result.scores["none"][percent],
@@ -108,7 +108,7 @@ def roc_curve(text: Text, result: Comparison, percent: int) -> Figure:
     return plot.figure(text, text("roc.caption", auc=result.models["none"].auc.value), head, rows)
 
 
-def by_prevalence(text: Text, result: Comparison, percent: int, prevalence: int) -> Markup:
+def by_prevalence(text: Text, result: Rebalancing, percent: int, prevalence: int) -> Markup:
     """The chosen prevalence beside a balanced test set's."""
     shown = dict.fromkeys((prevalence, 50))
 

@@ -5,20 +5,20 @@ from markupsafe import Markup
 from lib.charts import forms, palette, wording
 from lib.charts.markup import tag
 from lib.charts.plot import Axis, Figure
-from lib.experiments.paper import KEPT, TRIES, Paper
+from lib.experiments.paper import KEPT, TRIES, Manuscript
 from lib.text import Text
 
 # The order in which a methods section would mention them.
 _METHODS = ("complete", "late", "select", "balance", "seeds", "handicap")
 
 
-def method(text: Text, paper: Paper, voice: str, shortcut: str) -> str:
+def method(text: Text, paper: Manuscript, voice: str, shortcut: str) -> str:
     """`voice` is "plain" for the reader's own paper, and "coy" for one to referee."""
     way = "foul" if shortcut in paper.shortcuts else "fair"
     return text(f"{voice}.{shortcut}.{way}", candidates=paper.candidates, kept=KEPT, tries=TRIES)
 
 
-def abstract(text: Text, paper: Paper, voice: str, marked: bool) -> Markup:
+def abstract(text: Text, paper: Manuscript, voice: str, marked: bool) -> Markup:
     """If `marked`, each shortcut's sentence stands out."""
     gap, scores = text("sentence_separator"), paper.reported.scores
 
@@ -43,7 +43,7 @@ def abstract(text: Text, paper: Paper, voice: str, marked: bool) -> Markup:
     )
 
 
-def claim_and_truth(text: Text, paper: Paper, with_truth: bool) -> Figure:
+def claim_and_truth(text: Text, paper: Manuscript, with_truth: bool) -> Figure:
     results = {"reported": paper.reported, "untouched": paper.untouched, "rival": paper.rival, "fair": paper.fair_rival}
     rows = [
         forms.estimate_row(text, text(f"row.{name}"), result.auc, palette.MODELS[model], ".2f")

@@ -33,7 +33,7 @@ class Seat:
 
 
 def _options(question: Asked, keeps: str, legend: str) -> Markup:
-    """`ui/scripts/capture.js` stores a tap. Where the first counts, each stands alone, so no arrow key picks one."""
+    """`capture.js` stores a tap. Where the first counts, each stands alone, so no arrow key picks one."""
 
     def option(number: int) -> Markup:
         group = f"{question.name}{number}" if keeps == "counted" else question.name

@@ -91,7 +91,7 @@ def report(text: Text, room: Room) -> str:
 
 
 def attendance_form(text: Text, code: str, plan: str, joined: int, taught: Taught | None = None) -> Markup:
-    """`ui/scripts/attendance.js` fills in the name and the day, saves the record, and shows it.
+    """`ui/workshop/scripts/attendance.js` fills in the name and the day, saves the record, and shows it.
 
     `plan` is the plan's name in a record from an earlier release, which has no `taught`.
     """

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from lib.cohorts.columns import YES_NO, Column, describe
-from lib.experiments.rules import Question
+from lib.experiments.rules import TreeQuestion
 from lib.measures.scores import Estimate, Proportion
 from lib.text import Text
 
@@ -49,7 +49,7 @@ def _span(text: Text, column: Column, above: float, up_to: float) -> str:
     return f"{lower}{label} ≤ {value(text, column, up_to)}"
 
 
-def conditions(text: Text, answers: Sequence[tuple[Question, bool]]) -> list[str]:
+def conditions(text: Text, answers: Sequence[tuple[TreeQuestion, bool]]) -> list[str]:
     """What is known after these answers, with each predictor mentioned once."""
     bounds: dict[Column, tuple[float, float]] = {}
     for question, yes in answers:
@@ -58,17 +58,17 @@ def conditions(text: Text, answers: Sequence[tuple[Question, bool]]) -> list[str
     return [_span(text, column, *limits) for column, limits in bounds.items()]
 
 
-def condition(text: Text, question: Question, yes: bool = True) -> str:
+def condition(text: Text, question: TreeQuestion, yes: bool = True) -> str:
     return conditions(text, [(question, yes)])[0]
 
 
-def asks_lower_side(question: Question) -> bool:
+def asks_lower_side(question: TreeQuestion) -> bool:
     """A category is asked about by its shorter list: "Thallium scan: normal?"."""
     codes = question.column.codes
     return not codes or 2 * sum(code <= question.cut for code in codes) < len(codes)
 
 
-def asked(text: Text, question: Question) -> str:
+def asked(text: Text, question: TreeQuestion) -> str:
     return text("question", condition=condition(text, question, asks_lower_side(question)))
 
 

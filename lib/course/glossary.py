@@ -9,7 +9,7 @@ from typing import NamedTuple
 from lib.text import LANGUAGES, Text
 
 
-class Entry(NamedTuple):
+class GlossaryEntry(NamedTuple):
     """`also` lists other English names, with commas. If it is not `taught`, `page` is only the nearest lesson."""
 
     page: str = ""
@@ -18,55 +18,59 @@ class Entry(NamedTuple):
     taught: bool = True
 
 
-def _untaught(page: str = "", tab: str = "", also: str = "") -> Entry:
-    return Entry(page, tab, also, taught=False)
+def _untaught(page: str = "", tab: str = "", also: str = "") -> GlossaryEntry:
+    return GlossaryEntry(page, tab, also, taught=False)
 
 
 ENTRIES = {
-    "accuracy": Entry("imbalance", "measures", "balanced accuracy"),
-    "auc": Entry("thresholds", "threshold", "AUROC, ROC curve, area under the curve, C-statistic, discrimination"),
-    "beeswarm": Entry("explanations", "swarm", "summary plot"),
-    "boosting": Entry("boosting", "mend", "XGBoost, LightGBM, CatBoost, GBM, GBDT"),
-    "bootstrap": Entry("forest", "variety", "bagging"),
-    "brier": Entry("thresholds", "calibration"),
-    "calibration": Entry("thresholds", "calibration", "calibration slope, calibration intercept"),
-    "censoring": Entry("leakage", "why", "loss to follow-up"),
-    "class_weights": Entry("imbalance", "balance", "cost-sensitive learning"),
-    "complete_cases": Entry("imbalance", "missing", "listwise deletion, missing data"),
-    "confusion": Entry("tree", "read", "2×2 table, false positive, false negative"),
-    "cross_validation": Entry("overfitting", "depth", "k-fold, internal validation"),
-    "external": Entry("validation", "travel", "temporal validation, generalisability"),
-    "f1": Entry("imbalance", "measures", "F1, F-score, F-measure"),
-    "feature": Entry("tree", "read", "predictor, input"),
-    "feature_selection": Entry("paper", "write", "univariable screening, recursive feature elimination, Boruta"),
-    "forest": Entry("forest", "panel", "RF, ensemble"),
-    "gini": Entry("splits", "be_the_tree", "entropy, information gain"),
-    "hyperparameter": Entry("boosting", "rounds", "tuning, grid search"),
-    "imbalance": Entry("imbalance", "balance", "imbalanced data, minority class, rebalancing"),
-    "importance": Entry("importance", "plant", "permutation importance, mean decrease in impurity"),
-    "leakage": Entry("leakage", "too_good"),
-    "learning_rate": Entry("boosting", "rounds", "early stopping"),
-    "log_odds": Entry("explanations", "patient", "logit"),
-    "logistic": Entry("boosting", "contest", "LR"),
-    "net_benefit": Entry("thresholds", "benefit", "decision curve analysis, DCA"),
-    "npv": Entry("thresholds", "prevalence", "NPV"),
-    "out_of_bag": Entry("forest", "panel", "OOB"),
-    "overfitting": Entry("overfitting", "depth", "underfitting"),
-    "precision": Entry("imbalance", "measures", "PPV, positive predictive value"),
-    "precision_recall": Entry("imbalance", "measures", "PR curve, AUPRC, PR-AUC, average precision"),
-    "pruning": Entry("overfitting", "brakes"),
-    "recall": Entry("imbalance", "measures", "sensitivity, true positive rate"),
-    "reporting": Entry("appraise", "questions", "TRIPOD, PROBAST"),
-    "sample_size": Entry("appraise", "numbers", "events per variable, EPV, Riley"),
-    "seed": Entry("overfitting", "lottery", "random state"),
-    "shap": Entry("explanations", "patient", "SHAP, Shapley, waterfall plot, force plot, explainable AI"),
-    "smote": Entry("imbalance", "balance", "oversampling, ADASYN"),
-    "specificity": Entry("tree", "read", "true negative rate"),
-    "splines": Entry("boosting", "contest", "restricted cubic splines, RCS, non-linear"),
-    "test_set": Entry("overfitting", "depth", "validation set, hold-out"),
-    "threshold": Entry("thresholds", "threshold", "cut-off, Youden index"),
-    "tree": Entry("tree", "read", "CART, root, node, leaf"),
-    "undersampling": Entry("imbalance", "balance", "downsampling"),
+    "accuracy": GlossaryEntry("imbalance", "measures", "balanced accuracy"),
+    "auc": GlossaryEntry(
+        "thresholds", "threshold", "AUROC, ROC curve, area under the curve, C-statistic, discrimination"
+    ),
+    "beeswarm": GlossaryEntry("explanations", "swarm", "summary plot"),
+    "boosting": GlossaryEntry("boosting", "mend", "XGBoost, LightGBM, CatBoost, GBM, GBDT"),
+    "bootstrap": GlossaryEntry("forest", "variety", "bagging"),
+    "brier": GlossaryEntry("thresholds", "calibration"),
+    "calibration": GlossaryEntry("thresholds", "calibration", "calibration slope, calibration intercept"),
+    "censoring": GlossaryEntry("leakage", "why", "loss to follow-up"),
+    "class_weights": GlossaryEntry("imbalance", "balance", "cost-sensitive learning"),
+    "complete_cases": GlossaryEntry("imbalance", "missing", "listwise deletion, missing data"),
+    "confusion": GlossaryEntry("tree", "read", "2×2 table, false positive, false negative"),
+    "cross_validation": GlossaryEntry("overfitting", "depth", "k-fold, internal validation"),
+    "external": GlossaryEntry("validation", "travel", "temporal validation, generalisability"),
+    "f1": GlossaryEntry("imbalance", "measures", "F1, F-score, F-measure"),
+    "feature": GlossaryEntry("tree", "read", "predictor, input"),
+    "feature_selection": GlossaryEntry(
+        "paper", "write", "univariable screening, recursive feature elimination, Boruta"
+    ),
+    "forest": GlossaryEntry("forest", "panel", "RF, ensemble"),
+    "gini": GlossaryEntry("splits", "be_the_tree", "entropy, information gain"),
+    "hyperparameter": GlossaryEntry("boosting", "rounds", "tuning, grid search"),
+    "imbalance": GlossaryEntry("imbalance", "balance", "imbalanced data, minority class, rebalancing"),
+    "importance": GlossaryEntry("importance", "plant", "permutation importance, mean decrease in impurity"),
+    "leakage": GlossaryEntry("leakage", "too_good"),
+    "learning_rate": GlossaryEntry("boosting", "rounds", "early stopping"),
+    "log_odds": GlossaryEntry("explanations", "patient", "logit"),
+    "logistic": GlossaryEntry("boosting", "contest", "LR"),
+    "net_benefit": GlossaryEntry("thresholds", "benefit", "decision curve analysis, DCA"),
+    "npv": GlossaryEntry("thresholds", "prevalence", "NPV"),
+    "out_of_bag": GlossaryEntry("forest", "panel", "OOB"),
+    "overfitting": GlossaryEntry("overfitting", "depth", "underfitting"),
+    "precision": GlossaryEntry("imbalance", "measures", "PPV, positive predictive value"),
+    "precision_recall": GlossaryEntry("imbalance", "measures", "PR curve, AUPRC, PR-AUC, average precision"),
+    "pruning": GlossaryEntry("overfitting", "brakes"),
+    "recall": GlossaryEntry("imbalance", "measures", "sensitivity, true positive rate"),
+    "reporting": GlossaryEntry("appraise", "questions", "TRIPOD, PROBAST"),
+    "sample_size": GlossaryEntry("appraise", "numbers", "events per variable, EPV, Riley"),
+    "seed": GlossaryEntry("overfitting", "lottery", "random state"),
+    "shap": GlossaryEntry("explanations", "patient", "SHAP, Shapley, waterfall plot, force plot, explainable AI"),
+    "smote": GlossaryEntry("imbalance", "balance", "oversampling, ADASYN"),
+    "specificity": GlossaryEntry("tree", "read", "true negative rate"),
+    "splines": GlossaryEntry("boosting", "contest", "restricted cubic splines, RCS, non-linear"),
+    "test_set": GlossaryEntry("overfitting", "depth", "validation set, hold-out"),
+    "threshold": GlossaryEntry("thresholds", "threshold", "cut-off, Youden index"),
+    "tree": GlossaryEntry("tree", "read", "CART, root, node, leaf"),
+    "undersampling": GlossaryEntry("imbalance", "balance", "downsampling"),
     "c_index": _untaught("thresholds", "threshold", "concordance index, Harrell's C"),
     "cox": _untaught("leakage", "why", "proportional hazards, hazard ratio, survival analysis"),
     "delong": _untaught("boosting", "doctors"),
@@ -116,3 +120,7 @@ def search(text: Text, words: str) -> list[str]:
         or [entry for entry in ENTRIES if f" {query}" in " " + _plain(text(f"word.{entry}.means"))]
         or [entry for entry in ENTRIES if get_close_matches(query, _names(entry), cutoff=0.8)]
     )
+
+
+# Its name in earlier releases.
+Entry = GlossaryEntry

@@ -49,7 +49,7 @@ class Lesson:
     """`main_control` names the widget that benchmarks move. Of `terms`, from `term.<name>`, the first is defined
     under the scene and the rest under the tabs.
 
-    `slow_defaults` lists what the tabs open on, first tab first. They are made ahead; see `lib/ui/shelf.py`.
+    `slow_defaults` lists what the tabs open on, first tab first. They are made ahead; see `lib/server/prepared.py`.
     It imports its experiments when it is called, because `home` reads every declaration.
     """
 

@@ -92,7 +92,7 @@ class Progress:
             if record.get(f"{sitting}-handed-{form}"):
                 self.hand_in(form)
 
-    def _sit(self, sitting: str = "") -> None:
+    def _start_sitting(self, sitting: str = "") -> None:
         self.record.put("sitting", sitting or f"s{secrets.token_hex(4)}")
         self._load()
 
@@ -132,7 +132,7 @@ class Progress:
         earlier = next((each for each in self._sittings if self.record.get(f"{each}-room-{code}")), "")
         finished = any(marks(closing, self.answers) for _, closing in QUIZZES.values())
         if earlier or finished or self.record.under(f"{self._sitting}-room"):
-            self._sit(earlier)
+            self._start_sitting(earlier)
         self.room = code
         self.record.put(f"{self._sitting}-room-{code}", 1)
 
@@ -146,7 +146,7 @@ class Progress:
         self._save()
         for sitting in self._sittings:
             self.record.erase(sitting)
-        self._sit()
+        self._start_sitting()
         if self.room:
             self.join(self.room)
 

@@ -1,4 +1,4 @@
-"""What a browser keeps, entry by entry. `ui/scripts/record.js` merges by the same rules.
+"""What a browser keeps, entry by entry. `ui/record/scripts/record.js` merges by the same rules.
 
 `docs/stored.md` describes the format.
 """

@@ -7,7 +7,7 @@ import numpy as np
 
 from lib.cohorts.patients import Cohort
 from lib.experiments.grower import midpoints
-from lib.experiments.rules import Question
+from lib.experiments.rules import TreeQuestion
 from lib.measures.impurity import Division
 from lib.measures.printing import compare
 from lib.measures.scores import Proportion, Scores, by_majority, share
@@ -15,7 +15,7 @@ from lib.measures.scores import Proportion, Scores, by_majority, share
 
 @dataclass(frozen=True)
 class Cut:
-    question: Question
+    question: TreeQuestion
     sides: Division
 
     @property
@@ -70,7 +70,7 @@ def search(patients: Cohort) -> Search:
     def cut(feature: str, at: float) -> Cut:
         yes = patients.column(feature) <= at
         sides = Division(share(patients.y[yes]), share(patients.y[~yes]))
-        return Cut(Question(feature, at, patients.about(feature)), sides)
+        return Cut(TreeQuestion(feature, at, patients.about(feature)), sides)
 
     candidates = {name: midpoints(patients.column(name)).round(3).tolist() for name in patients.features}
     return Search(patients, {name: {at: cut(name, at) for at in cuts} for name, cuts in candidates.items()})

@@ -12,7 +12,7 @@ MIN_SIZE = 30
 
 
 @dataclass(frozen=True)
-class Step:
+class GrowthStep:
     """The tree so far, and the node just dealt with. `outcome` is "split", or why it stops."""
 
     root: Node
@@ -31,7 +31,7 @@ class Growth:
     def steps(self) -> range:
         return range(1, len(self.branches) + 1)
 
-    def step(self, number: int) -> Step:
+    def step(self, number: int) -> GrowthStep:
         opened = list(self.root.walk())[:number]
         done = {node.path for node in opened}
 
@@ -43,8 +43,8 @@ class Growth:
         root, branch = so_far(self.root), self.branches[opened[-1].path]
         waiting = frozenset(node.path for node in root.walk()) - done
         if isinstance(branch, Leaf):
-            return Step(root, opened[-1], branch.why, 0, waiting)
-        return Step(root, opened[-1], "split", branch.gain, waiting)
+            return GrowthStep(root, opened[-1], branch.why, 0, waiting)
+        return GrowthStep(root, opened[-1], "split", branch.gain, waiting)
 
 
 def growth(patients: Cohort, depth: int = DEPTH, min_size: int = MIN_SIZE) -> Growth:
@@ -59,3 +59,7 @@ def growth(patients: Cohort, depth: int = DEPTH, min_size: int = MIN_SIZE) -> Gr
         return Node(path, share(branch.y), question, (node(branch.yes, path + "y"), node(branch.no, path + "n")))
 
     return Growth(node(grow(patients.X, patients.y, depth, min_size), ""), branches)
+
+
+# Its name in earlier releases.
+Step = GrowthStep

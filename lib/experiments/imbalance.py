@@ -44,7 +44,7 @@ def _model(correction: str) -> Any:
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class Rebalancing:
     """Logistic regression under each of `CORRECTIONS`, which is made inside the folds."""
 
     models: dict[str, Risks]
@@ -105,8 +105,8 @@ class Comparison:
         return precision_recall(*self.curve, prevalence / 100)
 
 
-def comparison(cohort: Cohort, seed: int) -> Comparison:
-    return Comparison({name: prognosis.cross_validated(partial(_model, name), cohort, seed) for name in CORRECTIONS})
+def comparison(cohort: Cohort, seed: int) -> Rebalancing:
+    return Rebalancing({name: prognosis.cross_validated(partial(_model, name), cohort, seed) for name in CORRECTIONS})
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,3 +141,7 @@ def gap(study: Support, test: str) -> Gap:
         kept={code: share(present[cohort.column("dzgroup") == code]) for code in cohort.about("dzgroup").codes},
         scores=score(cohort.y, present),
     )
+
+
+# Its name in earlier releases.
+Comparison = Rebalancing

@@ -7,7 +7,7 @@ import numpy as np
 
 from lib.cohorts.columns import Column, describe
 from lib.cohorts.patients import Cohort
-from lib.experiments.rules import Question
+from lib.experiments.rules import TreeQuestion
 from lib.measures.scores import Scores, score
 
 
@@ -15,7 +15,7 @@ from lib.measures.scores import Scores, score
 class Sign:
     """Present when the question gets this answer."""
 
-    question: Question
+    question: TreeQuestion
     answer: bool
 
     def __str__(self) -> str:
@@ -25,7 +25,7 @@ class Sign:
 def signs(feature: str | Column) -> list[Sign]:
     column = describe(feature)
     cuts = column.round_cuts or column.codes[:-1]
-    return [Sign(Question(column.name, cut, column), answer) for answer in (False, True) for cut in cuts]
+    return [Sign(TreeQuestion(column.name, cut, column), answer) for answer in (False, True) for cut in cuts]
 
 
 def rule_scores(patients: Cohort, rule: Sequence[Sign], needed: int) -> Scores:

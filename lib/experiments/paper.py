@@ -35,7 +35,7 @@ _HANDICAP = ("age", "sex", "num_co")
 
 
 @dataclass(frozen=True, eq=False)
-class Paper:
+class Manuscript:
     """`rival` is the regression that the paper reports. `fair_rival` had the model's own predictors.
 
     `candidates` counts the columns screened, and `noise_kept` the invented markers among those chosen.
@@ -120,7 +120,7 @@ def _reported_auc(attempt: _Attempt) -> float:
     return auc(y, attempt.model.predict_proba(X)[:, 1])
 
 
-def write(study: Support, seed: int, shortcuts: tuple[str, ...]) -> Paper:
+def write(study: Support, seed: int, shortcuts: tuple[str, ...]) -> Manuscript:
     cohort, chance = support.cohort(study, support.ONE_WEEK), np.random.default_rng(seed)
     order = chance.permutation(len(cohort))
     rows, others = order[:PATIENTS], order[PATIENTS:]
@@ -152,7 +152,7 @@ def write(study: Support, seed: int, shortcuts: tuple[str, ...]) -> Paper:
             best.prepare.transform(np.column_stack([on_day_3(column) for column in best.kept])),
             cohort.y[others],
         )
-        return Paper(
+        return Manuscript(
             shortcuts=shortcuts,
             died=share(y),
             candidates=X.shape[1],
@@ -168,3 +168,7 @@ def referee(hidden: tuple[str, ...], suspected: tuple[str, ...]) -> dict[str, st
     """A mark for each shortcut that is hidden or suspected."""
     marks = {(True, True): "found", (True, False): "missed", (False, True): "innocent"}
     return {name: marks[name in hidden, name in suspected] for name in SHORTCUTS if name in hidden + suspected}
+
+
+# Its name in earlier releases.
+Paper = Manuscript

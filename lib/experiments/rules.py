@@ -10,7 +10,7 @@ from lib.measures.scores import Proportion, Scores, by_majority
 
 
 @dataclass(frozen=True)
-class Question:
+class TreeQuestion:
     """Is `feature` at most `cut`?"""
 
     feature: str
@@ -25,7 +25,7 @@ class Question:
         return self.described or describe(self.feature)
 
 
-def recordable(feature: str | Column, threshold: float) -> Question:
+def recordable(feature: str | Column, threshold: float) -> TreeQuestion:
     """Cut at the last recordable value on the yes side: a threshold of 147.5 bpm becomes 147.
 
     The comparison is made in single precision, as scikit-learn makes it, so nobody changes sides.
@@ -33,7 +33,9 @@ def recordable(feature: str | Column, threshold: float) -> Question:
     column = describe(feature)
     nearest = round(threshold, column.decimals)
     fits = np.float32(nearest) <= np.float64(threshold)
-    return Question(column.name, nearest if fits else round(nearest - 10**-column.decimals, column.decimals), column)
+    return TreeQuestion(
+        column.name, nearest if fits else round(nearest - 10**-column.decimals, column.decimals), column
+    )
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class Node:
 
     path: str
     risk: Proportion
-    question: Question | None = None
+    question: TreeQuestion | None = None
     children: tuple["Node", ...] = ()
 
     @property
@@ -69,8 +71,12 @@ class Node:
         yes, no = self.children
         return [self, *(yes if findings[self.question.feature] <= self.question.cut else no).route(findings)]
 
-    def answers(self, path: str) -> list[tuple[Question, bool]]:
+    def answers(self, path: str) -> list[tuple[TreeQuestion, bool]]:
         """The questions on the way to `path`, and whether each was answered yes."""
         if not path or self.question is None:
             return []
         return [(self.question, path[0] == "y"), *self.children[path[0] == "n"].answers(path[1:])]
+
+
+# Its name in earlier releases.
+Question = TreeQuestion

@@ -28,7 +28,7 @@ _NARROWEST = 0.7
 
 
 @dataclass(frozen=True)
-class Finding:
+class Remark:
     """`name` chooses the words and `values` fill them. One that `asks` leaves a question for the authors."""
 
     name: str
@@ -139,70 +139,70 @@ class Abstract:
         return Scores(found, ill - found, well - cleared, cleared)
 
     @cached_property
-    def findings(self) -> list[Finding]:
+    def findings(self) -> list[Remark]:
         return [*self._agreement(), *self._whole_patients(), *self._accuracy(), *self._auc(), *self._size()]
 
-    def _agreement(self) -> Iterator[Finding]:
+    def _agreement(self) -> Iterator[Remark]:
         if self.may_be_averaged:
-            yield Finding("averaged", {"reported": self.reported["sensitivity"]})
+            yield Remark("averaged", {"reported": self.reported["sensitivity"]})
         if self.fit != "clash":
             if not self.may_be_averaged and (self.fit != "unchecked" or self._without("prevalence")):
-                yield Finding(self.fit, asks=False)
+                yield Remark(self.fit, asks=False)
         elif self.doubted in self.worked_out:
             values = {"reported": self.given[self.doubted], "implied": self.worked_out[self.doubted]}
-            yield Finding("clash", {"figure": self.doubted, **values})
+            yield Remark("clash", {"figure": self.doubted, **values})
         else:
-            yield Finding("muddle")
+            yield Remark("muddle")
         if self.fit == "clash" and (other := consistency.ranges(self._without("prevalence")).get("prevalence")):
-            yield Finding("balanced" if other.low <= 0.5 <= other.high else "other_group", {"implied": other})
+            yield Remark("balanced" if other.low <= 0.5 <= other.high else "other_group", {"implied": other})
         stated, counted = self.rates.get("prevalence"), self.given.get("prevalence")
         if stated and counted and abs(stated.value - counted.value) > stated.reach + 1e-9:
-            yield Finding("miscounted", {"reported": stated, "counted": counted.value})
+            yield Remark("miscounted", {"reported": stated, "counted": counted.value})
         if self.scores is None and (self.rates.keys() - {"prevalence"}):
-            yield Finding("no_table")
+            yield Remark("no_table")
 
-    def _whole_patients(self) -> Iterator[Finding]:
+    def _whole_patients(self) -> Iterator[Remark]:
         for name, total in zip(("sensitivity", "specificity"), self.groups or (), strict=False):
             if "events" in self.counts and (figure := self.given.get(name)):
                 nearest = round(figure.value * total)
                 if abs(nearest / total - figure.value) > figure.reach + consistency.NEAR:
                     # An honest mean over folds is seldom a whole number of patients, so this asks nothing.
                     values = {"figure": name, "reported": figure, "total": total, "nearest": nearest}
-                    yield Finding("not_whole", values, asks=False)
+                    yield Remark("not_whole", values, asks=False)
 
-    def _accuracy(self) -> Iterator[Finding]:
+    def _accuracy(self) -> Iterator[Remark]:
         prevalence, accuracy = self.known("prevalence"), self.known("accuracy")
         if prevalence is not None and accuracy is not None and self.fit != "clash":
-            yield Finding("guess", {"accuracy": accuracy, "guess": max(prevalence, 1 - prevalence)}, asks=False)
+            yield Remark("guess", {"accuracy": accuracy, "guess": max(prevalence, 1 - prevalence)}, asks=False)
 
-    def _auc(self) -> Iterator[Finding]:
+    def _auc(self) -> Iterator[Remark]:
         area, low, high, rival = (self.rates.get(name) for name in _AREAS)
         if area is None:
             return
         values: dict[str, object] = {"auc": area.value}
         if area.value >= _SUSPICIOUS_AUC:
-            yield Finding("auc_high", values)
+            yield Remark("auc_high", values)
         elif area.value < 0.5:
-            yield Finding("auc_poor", values)
+            yield Remark("auc_poor", values)
         sensitivity, specificity = self.worked_out.get("sensitivity"), self.worked_out.get("specificity")
         if sensitivity and specificity:
             # A ROC curve never falls, so one point on it bounds its area.
             least, most = sensitivity.low * specificity.low, 1 - (1 - sensitivity.high) * (1 - specificity.high)
             if not least - area.reach <= area.value <= most + area.reach:
-                yield Finding("auc_impossible", values | {"least": least, "most": most})
+                yield Remark("auc_impossible", values | {"least": least, "most": most})
         doubt = self._interval_doubt(area, low, high)
         if doubt:
             yield doubt
         if rival:
             side = "rival_unknown" if doubt or not low else "rival_behind" if rival.value < low.value else "rival_close"
             side = "rival_ahead" if rival.value > area.value else side
-            yield Finding(side, values | {"rival": rival.value}, asks=side != "rival_behind")
+            yield Remark(side, values | {"rival": rival.value}, asks=side != "rival_behind")
 
-    def _interval_doubt(self, area: Rounded, low: Rounded | None, high: Rounded | None) -> Finding | None:
+    def _interval_doubt(self, area: Rounded, low: Rounded | None, high: Rounded | None) -> Remark | None:
         if low is None or high is None:
-            return Finding("auc_alone", {"auc": area.value})
+            return Remark("auc_alone", {"auc": area.value})
         if not low.value - low.reach - area.reach <= area.value <= high.value + high.reach + area.reach:
-            return Finding("auc_outside", {"auc": area.value})
+            return Remark("auc_outside", {"auc": area.value})
         # An interval that reaches 1 may have been cut off there.
         if self.groups and high.value + high.reach < 1:
             expected, width = _hanley_mcneil(area.value, *self.groups), high.value - low.value
@@ -211,16 +211,16 @@ class Abstract:
                 _hanley_mcneil(min(area.value + area.reach, 1), *way) for way in (self.groups, self.groups[::-1])
             )
             if width + low.reach + high.reach < min(expected / 2, _NARROWEST * least):
-                return Finding("auc_narrow", {"width": width, "expected": expected})
+                return Remark("auc_narrow", {"width": width, "expected": expected})
         return None
 
-    def _size(self) -> Iterator[Finding]:
+    def _size(self) -> Iterator[Remark]:
         """Of the patients that it was built on, taking the outcome to be as common there as in the test."""
         if not self.lacking_for_size:
             patients, predictors = self.counts["built_on"], self.counts["predictors"]
             needed = max(sample_size.criteria(predictors, self.reported["prevalence"].value))
             values: dict[str, object] = {"patients": patients, "needed": needed, "predictors": predictors}
-            yield Finding("small" if patients < needed else "enough", values, asks=patients < needed)
+            yield Remark("small" if patients < needed else "enough", values, asks=patients < needed)
 
 
 def read(boxes: Mapping[str, str | None]) -> Abstract:
@@ -248,3 +248,7 @@ def read(boxes: Mapping[str, str | None]) -> Abstract:
         del rates["prevalence"]
         problems["prevalence"] = "one_group"
     return Abstract(counts, rates, problems, unread)
+
+
+# Its name in earlier releases.
+Finding = Remark

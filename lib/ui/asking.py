@@ -5,8 +5,10 @@ import streamlit as st
 from lib.course import questions
 from lib.course.questions import Question
 from lib.rooms.showing import Showing
-from lib.ui import kept, room, state
+from lib.ui import state
+from lib.ui.record import kept
 from lib.ui.state import Setting
+from lib.ui.workshop import room
 
 _GUESS = Setting("guess", ("ask", "skip"), "ask")
 

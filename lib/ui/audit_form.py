@@ -8,11 +8,12 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from lib.audit import dates, sources, visits
-from lib.audit.limits import Refusal
-from lib.audit.sources import Options
+from lib.audit import visits
 from lib.audit.study import Choices, obvious_positive, outcome_values
-from lib.audit.table import Table
+from lib.reading import dates, sources
+from lib.reading.limits import Refusal
+from lib.reading.sources import Options
+from lib.reading.table import Table
 from lib.ui import controls, state
 from lib.ui.uploads import SHEET_CHOICE
 

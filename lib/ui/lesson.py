@@ -13,7 +13,8 @@ from lib.charts import markup, scorecards
 from lib.course import outline
 from lib.measures.scores import Scores
 from lib.text import Text
-from lib.ui import asking, browser, cached, controls, menu, shell, state
+from lib.ui import asking, cached, controls, menu, shell, state
+from lib.ui.record import browser
 from lib.ui.state import Setting
 
 

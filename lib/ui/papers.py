@@ -7,7 +7,8 @@ import streamlit as st
 from lib.course import papers
 from lib.course.appraisal import LESSON_OF
 from lib.course.papers import Paper
-from lib.ui import controls, kept, state
+from lib.ui import controls, state
+from lib.ui.record import kept
 from lib.ui.state import Setting, T
 
 

@@ -9,8 +9,11 @@ import streamlit as st
 
 from lib.charts import markup
 from lib.course.outline import LESSONS
+from lib.server import deployment, guard, internals, sessions, warmup
 from lib.text import LANGUAGES, Text
-from lib.ui import browser, cached, controls, deployment, guard, internals, live, menu, place, sessions, state, warmup
+from lib.ui import cached, controls, menu, state
+from lib.ui.record import browser, place
+from lib.ui.workshop import live
 
 # Time for a slow phone to fetch a file, or for its owner to answer the browser's question about it.
 _DOWNLOAD_SECONDS = 120
@@ -23,8 +26,8 @@ def is_running() -> bool:
 
 @cache
 def _styles(with_rooms: bool) -> str:
-    sheets = ("shell.css", "room.css") if with_rooms else ("shell.css",)
-    own = "".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in sheets)
+    sheets = ("shell.css", "workshop/room.css") if with_rooms else ("shell.css",)
+    own = "".join((Path(__file__).parent / name).read_text(encoding="utf-8") for name in sheets)
     return f"<style>{markup.styles()}{own}</style>"
 
 

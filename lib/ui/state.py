@@ -14,9 +14,9 @@ import streamlit as st
 
 from lib.cohorts.patients import DEFAULT_SEED
 from lib.course.progress import Progress
+from lib.server import internals
+from lib.server.deployment import Deployment
 from lib.text import LANGUAGES, Text, language_for
-from lib.ui import internals
-from lib.ui.deployment import Deployment
 
 T = TypeVar("T")
 SHARED = ("seed", "lang")
@@ -182,7 +182,7 @@ def enter(page: str, parameters: dict[str, str]) -> None:
 
 
 def write_url() -> None:
-    """`scripts/address.js` keeps a mere correction out of the history. In a browser's first run it is not there yet."""
+    """The script `address.js` keeps a mere correction out of the history, but it is not there in the first run."""
     current = visit()
     url = current.settings() | current.shared
     if current.page == "story" and SCENE in st.query_params:

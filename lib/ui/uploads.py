@@ -9,11 +9,12 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from lib.audit import limits
-from lib.audit.limits import Refusal
 from lib.charts import markup
-from lib.ui import budget, downloads, internals, state
-from lib.ui.weight import weight
+from lib.reading import limits
+from lib.reading.limits import Refusal
+from lib.server import budget, downloads, internals
+from lib.server.weight import weight
+from lib.ui import state
 
 T = TypeVar("T")
 PATIENCE_SECONDS = 90

@@ -13,13 +13,13 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import roc_auc_score
 
 from lib.audit import report, travel
-from lib.audit.limits import Refusal
 from lib.cohorts.patients import Cohort
 from lib.experiments import models
 from lib.measures.calibration import calibration
 from lib.measures.censoring import censoring_weights
 from lib.measures.discrimination import auc_interval
 from lib.measures.scores import score
+from lib.reading.limits import Refusal
 from tests.audit.wards import ENGLISH, audited, inspected
 
 pytestmark = pytest.mark.usefixtures("quick_models")

@@ -11,9 +11,9 @@ from lib.audit import design, examples, fitting, report
 from lib.audit.__main__ import main
 from lib.audit.checks import audit
 from lib.audit.study import Choices, study
-from lib.audit.table import read
 from lib.charts import audit as charts
 from lib.cohorts.files import DATA
+from lib.reading.table import read
 from lib.text import LANGUAGES, Text
 
 

@@ -12,8 +12,8 @@ import pytest
 
 from lib.audit import fitting, flags
 from lib.audit.__main__ import main
-from lib.audit.sources import Options
 from lib.audit.study import Choices
+from lib.reading.sources import Options
 from tests.audit.wards import ENGLISH, as_text, as_workbook, lines_of, ward
 from tests.support import ROOT
 

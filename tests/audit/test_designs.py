@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from lib.audit import report
 from lib.audit.flags import ANSWERS
-from lib.audit.limits import Refusal
+from lib.reading.limits import Refusal
 from tests.audit.test_patients import NUMBERS, WARD, same_patients, seen_again
 from tests.audit.wards import ENGLISH, inspected, ward
 

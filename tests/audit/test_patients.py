@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lib.audit.limits import Refusal
 from lib.audit.report import outcome_rows
+from lib.reading.limits import Refusal
 from tests.audit.wards import ENGLISH, as_workbook, audited, inspected, lines_of, ward
 
 WARD = ward()

@@ -8,9 +8,9 @@ import openpyxl
 import pandas as pd
 
 from lib.audit import checks, report
-from lib.audit.sources import Options
 from lib.audit.study import Choices, study
-from lib.audit.table import read
+from lib.reading.sources import Options
+from lib.reading.table import read
 from lib.text import Text
 
 ENGLISH = Text("en", "own_data")

@@ -26,7 +26,7 @@ from tests.browser.driving import (
     sheets,
     tap,
 )
-from tests.deploy.pushing import Checkout
+from tests.server.pushing import Checkout
 from tests.support import eventually
 
 PHONE, SLIDE = ".tr-phone", ".st-key-projector"

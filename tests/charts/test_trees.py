@@ -13,7 +13,7 @@ from lib.charts import tree as tree_charts
 from lib.charts.plot import Axis
 from lib.cohorts import splitting
 from lib.experiments import cuts, growth, quirks, tree
-from lib.experiments.rules import Question
+from lib.experiments.rules import TreeQuestion
 from lib.measures.decisions import Clinic
 from lib.measures.scores import Estimate, Proportion, Scores, score
 from lib.text import Text, entries
@@ -117,7 +117,7 @@ def test_a_crowd_has_a_mark_for_each_patient_and_only_the_path_is_lit(split):
     ],
 )
 def test_conventional_units_come_with_si_ones(answers, words):
-    assert wording.conditions(TREE, [(Question(name, cut), yes) for name, cut, yes in answers]) == [words]
+    assert wording.conditions(TREE, [(TreeQuestion(name, cut), yes) for name, cut, yes in answers]) == [words]
     assert wording.axis_title(TREE, "chol") == "Cholesterol (mg/dL; × 0.0259 for mmol/L)"
 
 

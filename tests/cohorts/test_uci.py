@@ -14,8 +14,8 @@ from lib.cohorts import files, uci
 from lib.cohorts.__main__ import main
 from lib.cohorts.columns import SITE_ROWS
 from lib.cohorts.tables import DataError, to_csv, validated
+from lib.server.shared_results import SharedResults
 from lib.ui import cached
-from lib.ui.shared_results import SharedResults
 from tests.cohorts.published import as_published
 from tests.support import visit, words
 

@@ -164,7 +164,7 @@ def test_tabs_agree_in_whatever_order_they_merge(written):
 def test_the_browser_merges_as_the_server_does():
     cases = []
     given(tabs())(lambda written: cases.append(written))()
-    script = (ROOT / "lib" / "ui" / "scripts" / "record.js").read_text(encoding="utf-8")
+    script = (ROOT / "lib" / "ui" / "record" / "scripts" / "record.js").read_text(encoding="utf-8")
     script += f"""globalThis.addEventListener = () => {{}};
         for (const written of {json.dumps(cases)}) {{
             const record = openRecord();

@@ -10,7 +10,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from lib.cohorts import splitting
 from lib.experiments import cuts, grower, growth, own_rule, quirks, tree
-from lib.experiments.rules import Question
+from lib.experiments.rules import TreeQuestion
 from lib.measures.impurity import gini
 from lib.measures.scores import Scores
 
@@ -26,7 +26,7 @@ def test_the_depth_three_tree(split):
     fitted = tree.fit(split, 3)
     assert fitted.test_scores == Scores(26, 16, 8, 40)
     assert fitted.root.scores.accuracy.value == approx(0.879, abs=5e-4)
-    assert fitted.root.question == Question("cp", 3)
+    assert fitted.root.question == TreeQuestion("cp", 3)
     assert [len(fitted.patients(group)) for group in ("all", "missed", "false_alarms")] == [90, 16, 8]
 
 
@@ -51,7 +51,7 @@ def test_code_four_is_the_high_risk_chest_pain_and_often_hurts(cohort):
 
 
 def test_a_learners_rule_counts_its_signs(split):
-    slow, angina = own_rule.Sign(Question("thalach", 140), True), own_rule.signs("exang")[0]
+    slow, angina = own_rule.Sign(TreeQuestion("thalach", 140), True), own_rule.signs("exang")[0]
     rows = split.train
     signs = (rows.column("thalach") <= 140).astype(int) + (rows.column("exang") == 1)
     for needed in (1, 2):
@@ -62,7 +62,7 @@ def test_a_learners_rule_counts_its_signs(split):
 def test_the_roots_arithmetic(split):
     search = cuts.search(split.train)
     sides = search.best.sides
-    assert (search.best.question, sides.yes.total, sides.no.total) == (Question("cp", 3.5), 104, 103)
+    assert (search.best.question, sides.yes.total, sides.no.total) == (TreeQuestion("cp", 3.5), 104, 103)
     assert (sides.before, sides.yes_gini, sides.no_gini, sides.after, sides.gain) == approx(
         (0.497, 0.322, 0.405, 0.363, 0.133), abs=5e-4
     )

@@ -113,7 +113,7 @@ def test_the_dispute_over_code_four_waits_for_its_own_tab():
     ],
 )
 def test_home_takes_up_a_stored_place(stored, language, offered, monkeypatch):
-    monkeypatch.setattr("lib.ui.browser._BRIDGE", lambda **options: {})
+    monkeypatch.setattr("lib.ui.record.browser._BRIDGE", lambda **options: {})
     app = visit("home")
     app.session_state["browser"] = {"place": stored}
     text, labels = Text(language, "home"), [link.proto.label for link in ran(app).get("page_link")]

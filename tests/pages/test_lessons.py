@@ -12,8 +12,9 @@ from benchmarks.visitor import tabs_of
 from lib.cohorts import splitting
 from lib.course import outline, questions, runsheets
 from lib.experiments import tree
+from lib.server import warmup
 from lib.text import Text
-from lib.ui import cached, warmup
+from lib.ui import cached
 from tests.support import ROOT, press, ran, url, visit, widget, words
 
 

@@ -11,8 +11,9 @@ from lib.course import glossary, outline, questions
 from lib.course.appraisal import LESSON_OF
 from lib.experiments import paper
 from lib.measures import abstract
+from lib.server import defaults
 from lib.text import LANGUAGES, Text, entries
-from lib.ui import cached, defaults
+from lib.ui import cached
 from tests.charts.reading import grids
 from tests.support import markup, misprint, press, ran, url, visit, widget, words
 

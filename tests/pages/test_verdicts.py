@@ -8,8 +8,8 @@ import pytest
 from lib.charts import forms
 from lib.cohorts import splitting
 from lib.experiments import leak_lab, overfitting, thresholds, validation
+from lib.server.shared_results import SharedResults
 from lib.text import Text
-from lib.ui.shared_results import SharedResults
 from tests.pages import verdicts
 from tests.pages.verdicts import numbers, only
 from tests.support import misprint, shared, visit, words

@@ -1,0 +1,1 @@
+"""The process: its settings, caches, results made ahead, sessions and restarts."""

@@ -1,0 +1,1 @@
+"""The record that a browser keeps, and the bridge to it."""
