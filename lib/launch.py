@@ -1,4 +1,4 @@
-"""The `tree-rounds` command: the app, with Streamlit's flags passed on, or `audit`, `story`, `check` or `prepare`."""
+"""The `tree-rounds` command: the app, with Streamlit's flags passed on, or one of the commands in `main`."""
 
 import os
 import sys
@@ -15,6 +15,10 @@ def main() -> int:
         from lib.audit.__main__ import main as audit
 
         return audit(arguments[1:], "tree-rounds audit")
+    if arguments[:1] == ["cohort"]:
+        from lib.new_case.__main__ import main as cohort
+
+        return cohort(arguments[1:], "tree-rounds cohort")
     if arguments[:1] == ["story"]:
         from lib.story.__main__ import main as story
 

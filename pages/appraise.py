@@ -6,7 +6,8 @@ import streamlit as st
 from lib.charts import appraise as charts
 from lib.cohorts import patients
 from lib.course.appraisal import ANSWERS, LESSON_OF, OUR_ANSWERS
-from lib.experiments import forest, thresholds, validation
+from lib.course.lessons import forest, thresholds, validation
+from lib.experiments.validation import Result
 from lib.measures import abstract, reported
 from lib.measures.abstract import Abstract
 from lib.measures.decisions import Clinic
@@ -138,17 +139,18 @@ def numbers() -> None:
 
 
 def example() -> None:
-    split, cohort, seed = cached.split(), cached.cleveland(), state.SEED.value
-    ours = cached.slow(thresholds.predictions, split, "forest")
+    on = cached.opening()
+    cohort, split = on.cohort, on.split
+    ours = cached.queued(thresholds.predictions(on))
     facts = {
         "prevalence": cohort.prevalence,
         "train": split.train,
         "predictors": len(cohort.features),
         "dropped": len(patients.hospital(cached.tables(), "cleveland")) - len(cohort),
         "tested": len(split.test),
-        "women": validation.Result(split.test, ours.risks).by_sex["women"].patients.events,
-        "away": cached.slow(validation.journey, cached.tables(), seed, "all").found_away,
-        "lead": cached.slow(forest.comparison, cohort, seed).lead("logistic", "auc"),
+        "women": Result(split.test, ours.risks).by_sex["women"].patients.events,
+        "away": cached.queued(validation.journey(on)).found_away,
+        "lead": cached.queued(forest.contest(on)).lead("logistic", "auc"),
     }
     st.markdown(text("example.intro", auc=ours.auc))
     lesson.define("disease")

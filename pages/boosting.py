@@ -1,18 +1,22 @@
+from typing import Any
+
 import streamlit as st
 
 from lib.charts import boosting as charts
 from lib.charts import forms, palette
+from lib.course.lessons import boosting as named
 from lib.experiments import boosting, prognosis
 from lib.ui import cached, controls, lesson, state
 from lib.ui.state import Setting
 
 TREES = Setting("trees", boosting.STUMPS, 1)
-RATE = Setting("rate", boosting.RATES, boosting.RATES[-1])
+RATE = Setting("rate", boosting.RATES, named.RATE)
 ROUNDS = Setting("rounds", boosting.STEPS, 200)
-SIZE = Setting("size", boosting.SIZES, "all")
+SIZE: Setting[Any] = Setting("size", boosting.SIZES, "all")
 JUDGE = Setting("judge", boosting.JUDGES, "doctors")
 
 text = lesson.open("boosting")
+on = cached.opening()
 given = (cached.seriously_ill(), state.SEED.value)
 
 
@@ -23,7 +27,7 @@ def model_name(name: str) -> str:
 def mend() -> None:
     side, picture, reading = lesson.stage("_picture_first")
     with side:
-        trees, result = controls.slider(TREES), cached.slow(boosting.mending, *given)
+        trees, result = controls.slider(TREES), cached.queued(named.mending(on))
     with picture:
         lesson.figure(charts.mending, result, follows=TREES)
     if trees:
@@ -41,7 +45,7 @@ def rounds() -> None:
     side, picture, reading = lesson.stage()
     with side:
         count, rate = controls.slider(ROUNDS), controls.radio(RATE, str)
-        run, forest = cached.slow(boosting.run, *given, rate), cached.slow(boosting.forest_curve, *given)
+        run, forest = cached.queued(named.run(on, rate)), cached.queued(named.forest_curve(on))
     with picture:
         lesson.figure(charts.rounds, run, forest, follows=ROUNDS)
     stop = run.stops[count]
@@ -55,7 +59,7 @@ def contest() -> None:
     side, picture, reading = lesson.stage()
     with side:
         size = controls.radio(SIZE, lambda size: text("size.all") if size == "all" else f"{size:,}")
-        entrants = [cached.slow(boosting.entrant, *given, model, size) for model in prognosis.MODELS]
+        entrants = [cached.queued(named.entrant(on, model, size)) for model in prognosis.MODELS]
     result = cached.quick(boosting.contest, *given, size, *entrants)
     lesson.reproduce("contest", SIZE=size)
     with picture:
@@ -79,9 +83,7 @@ def contest() -> None:
 def doctors() -> None:
     side, picture, reading = lesson.stage()
     with side:
-        result = cached.quick(
-            boosting.bedside, cached.study(), cached.slow(boosting.entrant, *given, "boosting", "all")
-        )
+        result = cached.quick(boosting.bedside, cached.study(), cached.queued(named.entrant(on, "boosting")))
         st.markdown(text("doctors.about", patients=len(result.judges["doctors"].risks)))
     with picture:
         lesson.figure(charts.judges, result)

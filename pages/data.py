@@ -58,7 +58,7 @@ def glossary() -> None:
 
 def download() -> None:
     with st.container(horizontal=True):
-        for name, table in files.by_name(tables, cached.study()).items():
+        for name, table in files.by_name(tables, cached.study(), files.bundled_breast()).items():
             lesson.download(text("get.table", name=text(f"cohort.{name}")), f"{name}.csv", partial(to_csv, table))
         lesson.download(text("get.notebook"), "tree_rounds.ipynb", partial(takehome.notebook, text, tables))
     st.markdown(text("get.about"))
@@ -66,7 +66,7 @@ def download() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         with st.container(width=200):
             seed = controls.number(state.SEED)
-        for name in COHORT.options:
+        for name in (*COHORT.options, "rotterdam"):
             label = text("get.roster", name=text(f"cohort.{name}"))
             lesson.download(label, f"{name}_seed_{seed}.csv", partial(roster.as_csv, tables, name, seed))
     say_if_rounded()

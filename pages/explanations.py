@@ -5,25 +5,26 @@ import streamlit as st
 from lib.charts import explanations as charts
 from lib.charts import wording
 from lib.cohorts.columns import SUPPORT_FINDINGS
+from lib.course.lessons import explanations as named
 from lib.experiments import explanations
-from lib.ui import cached, controls, lesson, state
+from lib.ui import cached, controls, lesson
 from lib.ui.state import Setting
 
 PATIENT = Setting("patient", range(1, explanations.SHOWN + 1), 270)
 STACK = Setting("stack", explanations.STACKS, explanations.STACKS[-1])
-DRAW = Setting("draw", explanations.DRAWS, 1)
+DRAW = Setting("draw", explanations.DRAWS, named.DRAW)
 SHUFFLED = controls.switch("shuffled")
 ERASED = controls.switch("erased")
 
 text = lesson.open("explanations")
-given = (cached.seriously_ill(), state.SEED.value)
+on = cached.opening()
 name = partial(wording.name, text)
 
 
 def patient() -> None:
     side, picture, reading = lesson.stage("_picture_first")
     with side:
-        place, result = controls.slider(PATIENT), cached.slow(explanations.explained, *given)
+        place, result = controls.slider(PATIENT), cached.queued(named.explained(on))
     at = result.by_risk[place - 1]
     with picture:
         lesson.figure(charts.waterfall, result, at)
@@ -44,14 +45,14 @@ def swarm() -> None:
     side, picture, reading = lesson.stage()
     with side:
         controls.slider(STACK)
-        result = cached.slow(explanations.explained, *given)
+        result = cached.queued(named.explained(on))
     with picture:
         lesson.figure(charts.beeswarm, result, explanations.STACKS, follows=STACK)
     ordered = [column.name for column in SUPPORT_FINDINGS if not column.nominal]
     with reading:
         st.markdown(text("swarm.how", patients=explanations.SHOWN))
         rows = [feature for feature in list(result.importance)[: explanations.ROWS] if feature in ordered]
-        feature = controls.menu(Setting("row", rows, rows[0]), name, scope=str(given[1]))
+        feature = controls.menu(Setting("row", rows, rows[0]), name, scope=str(on.seed))
         low, high = (result.mean_push(feature, level) for level in ("low", "high"))
         st.markdown(text(f"pattern.{result.pattern(feature)}", name=name(feature), low=low, high=high))
     lesson.scorecard(result.tested.scores)
@@ -63,7 +64,7 @@ def doubt() -> None:
     with side:
         shuffled, draw = controls.toggle(SHUFFLED), DRAW.value
         controls.jump(text("doubt.draw", patients=explanations.SHOWN), DRAW, draw % len(explanations.DRAWS) + 1)
-        result = cached.slow(explanations.small_study, *given, draw, shuffled)
+        result = cached.queued(named.small_study(on, shuffled, draw))
     lesson.reproduce("doubt", DRAW=draw, SHUFFLED=shuffled)
     with picture:
         if shuffled and lesson.held("shuffled"):
@@ -75,7 +76,7 @@ def doubt() -> None:
     lesson.scorecard(result.tested.scores)
     side, picture, _ = lesson.stage("winners")
     with side:
-        tally = cached.slow(explanations.winners, *given)
+        tally = cached.queued(named.winners(on))
         st.markdown(
             text("winners.reading", studies=len(explanations.DRAWS), patients=explanations.SHOWN, count=len(tally))
         )
@@ -86,7 +87,7 @@ def doubt() -> None:
 def order() -> None:
     side, picture, reading = lesson.stage()
     with side:
-        result = cached.slow(explanations.orders, cached.study(), state.SEED.value)
+        result = cached.queued(named.orders(on))
         shap = result.explanation
         st.markdown(text("order.rank", rank=shap.rank(explanations.ORDER), total=len(shap.importance), result=result))
         erased = controls.toggle(ERASED)

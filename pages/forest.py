@@ -1,18 +1,19 @@
 import streamlit as st
 
 from lib.charts import forest as charts
+from lib.course.lessons import forest as named
 from lib.experiments import forest, instability
-from lib.experiments.models import FEWER_TREES, TREES
+from lib.experiments.models import FEWER_TREES, forest_size
 from lib.ui import cached, controls, lesson, state
 from lib.ui.state import Setting
 
-SIZE = Setting("trees", forest.TREE_COUNTS, TREES)
-TREE = Setting("tree", range(1, TREES + 1), 1)
 CLONES = controls.switch("clones")
 MEASURE = Setting("measure", ("accuracy", "auc"), "accuracy")
 
 text = lesson.open("forest")
-split = cached.split()
+on = cached.opening()
+split, most = on.split, forest_size(on.cohort)
+SIZE, TREE = Setting("trees", forest.tree_counts(most), most), Setting("tree", range(1, most + 1), 1)
 
 
 def choose_patient(name: str, patients: list[int]) -> int:
@@ -25,7 +26,7 @@ def panel() -> None:
     with side:
         trees = controls.slider(SIZE)
     with picture:
-        result = cached.slow(forest.panel, split)
+        result = cached.queued(named.panel(on))
         lesson.figure(charts.out_of_bag_curve, result, follows=SIZE)
     scores = result.scores(trees)
     right, settled = scores.out_of_bag.accuracy, {"settled": forest.SETTLED, "span": result.settled_range}
@@ -42,7 +43,7 @@ def panel() -> None:
 
 
 def votes() -> None:
-    result = cached.slow(forest.panel, split)
+    result = cached.queued(named.panel(on))
     side, picture, reading = lesson.stage()
     with side:
         patient = choose_patient("voted_on", result.patients)
@@ -60,7 +61,7 @@ def typical_spans(result: instability.Refits) -> dict[str, float]:
 
 
 def refits() -> None:
-    result = cached.slow(instability.refits, split)
+    result = cached.queued(named.refits(on))
     side, picture, reading = lesson.stage()
     with side:
         patient = choose_patient("refitted", result.patients)
@@ -78,7 +79,7 @@ def patient() -> None:
 
 
 def sample() -> None:
-    result = cached.slow(forest.panel, split)
+    result = cached.queued(named.panel(on))
     side, picture, reading = lesson.stage()
     with side:
         tree = controls.slider(TREE)
@@ -97,10 +98,10 @@ def features() -> None:
             Setting("features", forest.feature_choices(split.train), forest.usual_features(split.train))
         )
     with picture:
-        result = cached.slow(forest.diversity, split)
+        result = cached.queued(named.diversity(on))
         lesson.figure(charts.agreement, result, chosen)
     trees = result.panels[chosen]
-    scores = trees.scores(TREES).test
+    scores = trees.scores(most).test
     together = scores.accuracy.value
     offer = text("features.all") if chosen == len(split.train.features) else text("features.some", offered=chosen)
     effect = text("features.reading", agreement=trees.agreement, lone=trees.lone_accuracy, together=together)
@@ -114,7 +115,7 @@ def errors() -> None:
     with side:
         clones = controls.toggle(CLONES)
     with picture:
-        result = cached.quick(forest.errors, cached.slow(forest.panel, split), clones)
+        result = cached.quick(forest.errors, cached.queued(named.panel(on)), clones)
         lesson.figure(charts.error_grid, result)
     kind, typical, vote = "clones" if clones else result.regime, result.typical_errors, result.vote_errors
     reading.markdown(text(f"errors.{kind}", trees=forest.GRID_TREES, typical=typical, vote=vote))
@@ -131,7 +132,7 @@ def contest() -> None:
     with side:
         measure = controls.radio(MEASURE, text)
     with picture:
-        result = cached.slow(forest.comparison, cached.cleveland(), state.SEED.value)
+        result = cached.queued(named.contest(on))
         lesson.figure(charts.contest, result, measure)
     lines = [text(f"contest.intro.{measure}")]
     for rival in result.leads:
@@ -139,11 +140,14 @@ def contest() -> None:
         lines.append(text(f"contest.{result.verdict(rival, measure)}", rival=text(f"rival.{rival}"), lead=lead))
     reading.markdown("\n\n".join(lines))
     lesson.scoreboard({text(f"model.{name}"): model.scores for name, model in result.models.items()}, "folds")
-    again = cached.slow(instability.refits, split)
+    again = cached.queued(named.refits(on))
     crossing = {model: again.crossing(model) for model in again.risks}
     st.markdown(text("trade_offs", refits=instability.REFITS, usual=typical_spans(again), crossing=crossing))
     lesson.reproduce("contest", MEASURE=measure)
 
 
-lesson.tabs(panel, patient, variety, contest)
+if on.case.is_private:
+    lesson.tabs(panel, variety, contest)
+else:
+    lesson.tabs(panel, patient, variety, contest)
 lesson.close()

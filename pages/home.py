@@ -3,12 +3,13 @@ import streamlit as st
 from lib.charts import flowchart
 from lib.course import outline, questions
 from lib.experiments import growth
-from lib.ui import cached, lesson, state
+from lib.ui import cached, cases, lesson, state
 from lib.ui.record import place
 
 text = lesson.open("home")
 progress, hidden = state.visit().progress, state.visit().deployment.hidden
-root = cached.quick(growth.growth, cached.cleveland(), 2).root
+case = state.visit().case
+root = cached.quick(growth.growth, case.sample.cohort if case else cached.cleveland(), 2).root
 
 
 def quiz_link(form: str) -> None:
@@ -22,9 +23,10 @@ with st.container(key="start", horizontal=True, gap="small"):
         lesson.link("story", text("start"), scene=1)
     if last_read and last_read not in hidden:
         lesson.link(last_read, text("resume", title=text(f"page.{last_read}")), **place.way_back())
+cases.chooser(st.radio, horizontal=True)
 lesson.block(flowchart.flowchart, root, frozenset(), frozenset(), True)
-st.caption(text("picture", scores=root.scores))
-lesson.define("disease", "fluoroscopy")
+st.caption(text("picture", scores=root.scores, patients=root.risk.total))
+lesson.define("outcome", "fluoroscopy")
 
 for part, forms in outline.QUIZZES.items():
     pages = outline.PARTS[part]

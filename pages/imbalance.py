@@ -2,10 +2,11 @@ import streamlit as st
 
 from lib.charts import forms, wording
 from lib.charts import imbalance as charts
-from lib.cohorts.support import ONE_WEEK, TWO_MONTHS
+from lib.cohorts.support import TWO_MONTHS
+from lib.course.lessons import imbalance as named
 from lib.experiments import imbalance
 from lib.measures.decisions import Clinic
-from lib.ui import cached, controls, lesson, state
+from lib.ui import cached, controls, lesson
 from lib.ui.state import Setting
 
 CORRECTION = Setting("correction", imbalance.CORRECTIONS[1:], "smote")
@@ -14,10 +15,11 @@ PREVALENCE = Setting("prevalence", imbalance.PREVALENCES, 5)
 GAP = Setting("gap", imbalance.GAPS, "any")
 
 text = lesson.open("imbalance")
+on = cached.opening()
 
 
 def compare() -> imbalance.Rebalancing:
-    return cached.slow(imbalance.comparison, cached.seriously_ill(ONE_WEEK), state.SEED.value)
+    return cached.queued(named.comparison(on))
 
 
 def balance() -> None:

@@ -2,17 +2,19 @@ import streamlit as st
 
 from lib.charts import importance as charts
 from lib.charts import wording
+from lib.course.lessons import importance as named
 from lib.experiments import importance
-from lib.experiments.importance import NOISE, ORIGINAL
-from lib.ui import cached, controls, lesson, state
+from lib.experiments.importance import NOISE
+from lib.ui import cached, controls, lesson
 from lib.ui.state import Setting
 
 METHOD = Setting("method", ("impurity", "permutation"), "impurity")
-LEVELS = Setting("levels", importance.NOISE_LEVELS, 1000)
+LEVELS = Setting("levels", importance.NOISE_LEVELS, named.LEVELS)
 COPIES = Setting("copies", importance.COPIES, 3)
 
 text = lesson.open("importance")
-cohort, seed = cached.cleveland(), state.SEED.value
+on = cached.opening()
+cohort, twin = on.cohort, on.case.roles.twin
 
 
 def plant() -> None:
@@ -20,7 +22,7 @@ def plant() -> None:
     with side:
         method = controls.radio(METHOD, horizontal=False)
     with picture:
-        result = cached.slow(importance.with_noise, cohort, seed, LEVELS.default)
+        result = cached.queued(named.with_noise(on))
         if lesson.held("rank"):
             lesson.figure(charts.ranking, result, method, (), (NOISE,))
         else:
@@ -45,7 +47,7 @@ def values() -> None:
     with side:
         levels = controls.slider(LEVELS)
     with picture:
-        result = cached.slow(importance.with_noise, cohort, seed, levels)
+        result = cached.queued(named.with_noise(on, levels))
         lesson.figure(charts.ranking, result, "impurity", (NOISE,))
     rank, total = result.rank(NOISE), len(result.features)
     reading.markdown(text("levels.reading", levels=levels, share=result.impurity[NOISE], rank=rank, total=total))
@@ -58,16 +60,18 @@ def twins() -> None:
     with side:
         copies = controls.radio(COPIES, str)
     with picture:
-        alone, result = (cached.slow(importance.with_copies, cohort, seed, number) for number in (0, copies))
-        lesson.figure(charts.ranking, result, "permutation", (ORIGINAL, *result.features[len(cohort.features) :]))
-    before, now, verdict = alone.permutation[ORIGINAL], result.permutation[ORIGINAL], importance.masking(alone, result)
-    reading.markdown(text(f"twins.{verdict}", alone=before, now=now, joint=result.joint_drop))
+        alone, result = (cached.queued(named.with_copies(on, number)) for number in (0, copies))
+        lesson.figure(charts.ranking, result, "permutation", (twin, *result.features[len(cohort.features) :]))
+    before, now, verdict = alone.permutation[twin], result.permutation[twin], importance.masking(alone, result)
+    reading.markdown(
+        text(f"twins.{verdict}", alone=before, now=now, joint=result.joint_drop, name=wording.name(text, twin))
+    )
     lesson.scorecard(result.validation.scores, "folds")
-    lesson.reproduce("twins", COPIES=copies)
+    lesson.reproduce("twins", COPIES=copies, TWIN=twin)
 
 
 def writing() -> None:
-    result = cached.slow(importance.with_noise, cohort, seed, LEVELS.default)
+    result = cached.queued(named.with_noise(on))
     top, idle = result.findings[0], result.idlest
     names = {"top": wording.name(text, top), "idle": wording.name(text, idle)}
     st.markdown(text("writing", top_drop=result.permutation[top], idle_drop=result.permutation[idle], **names))
@@ -77,4 +81,4 @@ def writing() -> None:
 
 
 lesson.tabs(plant, values, twins, writing)
-lesson.close()
+lesson.close(SHUFFLES=importance.shuffles(cohort))

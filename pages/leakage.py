@@ -3,18 +3,21 @@ import streamlit as st
 from lib.charts import leakage as charts
 from lib.charts import scorecards, wording
 from lib.course import questions
+from lib.course.lessons import leakage as named
 from lib.experiments import leak_lab, leakage
-from lib.ui import asking, cached, controls, lesson, state
+from lib.ui import asking, cached, controls, lesson
 from lib.ui.state import Setting
 
 TRIAL = Setting("trial", list(leak_lab.TRIALS), "duplicates")
 
 text = lesson.open("leakage")
-cohort, seed = cached.heart_failure(), state.SEED.value
+on = cached.opening()
+cohort = named.hindsight(on)
+is_heart_failure = cohort is cached.heart_failure()
 
 
 def models(columns: dict[str, tuple[str, ...]]) -> dict[str, leakage.Prognosis]:
-    return {name: cached.slow(leakage.prognosis, cohort, seed, known) for name, known in columns.items()}
+    return {name: cached.queued(named.prognosis(on, known)) for name, known in columns.items()}
 
 
 def say_if_rounded() -> None:
@@ -24,18 +27,19 @@ def say_if_rounded() -> None:
 
 def score(results: dict[str, leakage.Prognosis]) -> None:
     lesson.scoreboard({text(f"models.{name}"): model.validation.scores for name, model in results.items()}, "deaths")
-    say_if_rounded()
+    if is_heart_failure:
+        say_if_rounded()
 
 
 def too_good() -> None:
     side, picture, reading = lesson.stage("_picture_first")
     with side:
-        switches = {name: controls.switch(name, default=True) for name in cohort.features}
+        switches = {name: controls.switch(on.case.parameter(name), default=True) for name in cohort.features}
         known = controls.pills(text("control.known"), switches, lambda name: wording.name(text, name))
     if not known:
         picture.markdown(text("reading.nothing"))
         return
-    chosen = {cohort.features: "all", leakage.ON_ADMISSION: "without"}.get(known, "yours")
+    chosen = {cohort.features: "all", cohort.known_in_time: "without"}.get(known, "yours")
     with picture:
         results = models({"all": cohort.features, chosen: known})
         lesson.figure(charts.roc_curves, tuple(results.items()))
@@ -53,34 +57,37 @@ def too_good() -> None:
 def why() -> None:
     days = cached.quick(leakage.follow_up, cohort)
     side, picture, _ = lesson.stage()
-    side.markdown(text("why.reading", days=days))
+    side.markdown(text("why.reading", days=days, name=wording.name(text, cohort.known_later[0])))
     with picture:
         lesson.figure(charts.follow_up, cohort)
-    st.markdown(text("why.censoring", early=days.censored_early, horizon=leakage.HORIZON_DAYS))
-    results = models({"with": cohort.features, "without": leakage.ON_ADMISSION})
+    if is_heart_failure:
+        st.markdown(text("why.censoring", early=days.censored_early, horizon=leakage.HORIZON_DAYS))
+    results = models({"with": cohort.features, "without": cohort.known_in_time})
     side, picture, _ = lesson.stage("compare")
     side.markdown(text("why.compare", leaky=results["with"].validation.auc, honest=results["without"].validation.auc))
     with picture:
         lesson.figure(charts.roc_curves, tuple(results.items()))
     score(results)
-    lesson.reproduce("why")
+    lesson.reproduce("why", LEAKS=list(cohort.known_later))
 
 
 def lab() -> None:
+    if not on.case.is_heart:
+        st.caption(text("heart_only"))
     side, picture, reading = lesson.stage()
     with side:
         name = controls.radio(TRIAL, horizontal=False)
     with picture:
         sizes = {"rows": leak_lab.COPIED_ROWS, "columns": leak_lab.NOISE_COLUMNS, "kept": leak_lab.KEPT_COLUMNS}
         st.markdown(text(f"story.{name}", settings=len(leak_lab.TUNING_GRID), **sizes))
-        result = cached.slow(leak_lab.TRIALS[name], cached.tables(), seed)
+        result = cached.queued(named.trial(on, name))
         lesson.figure(charts.trial, result)
     claims = text(f"claims.{result.measure}", wrong=result.wrong.value, right=result.right.value)
     reading.markdown(text(f"lab.{result.regime}", claims=claims))
     ways = ((text("way.wrong"), result.wrong.scores), (text("way.right"), result.right.scores))
     who = text("who.copies" if name in ("duplicates", "oversampling") else "who.lab")
     # The outcome here is not always death, so the table takes the data page's neutral words.
-    st.html(cached.drawing(scorecards.scoreboard, text.of("data"), ways, who))
+    st.html(cached.drawing(scorecards.scoreboard, text.of("data").about(None), ways, who))
     if name == "oversampling":
         say_if_rounded()
     lesson.reproduce(name)

@@ -2,6 +2,7 @@ import streamlit as st
 
 from lib.charts import flowchart, wording
 from lib.charts import overfitting as charts
+from lib.course.lessons import overfitting as named
 from lib.experiments import instability, overfitting
 from lib.ui import asking, cached, controls, lesson, state
 from lib.ui.state import Setting
@@ -13,7 +14,8 @@ SWAPPED = Setting("swapped", range(1, 21), 10)
 DRAW = Setting("draw", range(1, 1000), 1)
 
 text = lesson.open("overfitting")
-split = cached.split()
+on = cached.opening()
+split = on.split
 
 
 def depth() -> None:
@@ -21,7 +23,7 @@ def depth() -> None:
     with side:
         chosen = controls.slider(DEPTH)
     with picture:
-        sweep = cached.slow(overfitting.depth_sweep, split)
+        sweep = cached.queued(named.depth_sweep(on))
         if asking.is_waiting():
             lesson.figure(charts.training_curve, sweep, follows=DEPTH)
         else:
@@ -38,8 +40,9 @@ def depth() -> None:
 def boundary() -> None:
     side, picture, reading = lesson.stage()
     with side:
-        chosen, shown = controls.slider(DEPTH), controls.radio(SHOWN)
-    maps = cached.quick(overfitting.decision_maps, split)
+        chosen = controls.slider(DEPTH)
+        shown = SHOWN.default if on.case.is_private else controls.radio(SHOWN)
+    maps = cached.quick(overfitting.decision_maps, split, on.case.roles.map)
     with picture:
         lesson.figure(charts.decision_map, maps, shown, follows=DEPTH)
     result = maps[DEPTH.options.index(chosen)]
@@ -47,14 +50,14 @@ def boundary() -> None:
     slivers = text("slivers.some", count=result.slivers) if result.slivers else text("slivers.none")
     reading.markdown(f"{verdict}\n\n{slivers}")
     lesson.scorecard(result.test_scores)
-    lesson.reproduce("boundary")
+    lesson.reproduce("boundary", TWO=list(on.case.roles.map))
 
 
 def brakes() -> None:
     side, picture, reading = lesson.stage()
     with side:
         brake = controls.radio(BRAKE, horizontal=False)
-        sweep = cached.slow(overfitting.brake_sweep, split, brake)
+        sweep = cached.queued(named.brake_sweep(on, brake))
         points = {charts.setting_label(point.setting): point for point in sweep.points}
         setting = Setting(brake, list(points), charts.setting_label(sweep.best.setting))
         point = points[controls.slider(setting, label=text(f"axis.{brake}"), scope=str(state.SEED.value))]
@@ -67,14 +70,15 @@ def brakes() -> None:
 
 
 def splits() -> None:
-    result = cached.slow(instability.lottery, cached.cleveland())
-    own = instability.ticket(cached.cleveland(), state.SEED.value)
+    result = cached.queued(named.lottery(on))
+    own = instability.ticket(on.cohort, on.seed)
     side, picture, _ = lesson.stage()
     side.markdown(text("lottery.reading", splits=len(result.tickets), lottery=result, own=own))
     with picture:
         lesson.figure(charts.ticket_spread, result, own)
     side, picture, _ = lesson.stage("roots")
-    side.markdown(text("lottery.first", kinds=len(result.roots), root=wording.name(text, own.root_feature)))
+    first = "lottery.first" if len({*result.roots, own.root_feature}) > 1 else "lottery.same"
+    side.markdown(text(first, kinds=len({*result.roots, own.root_feature}), root=wording.name(text, own.root_feature)))
     with picture:
         lesson.figure(charts.root_tally, result)
     tickets = {"yours": own, "luckiest": result.best, "unluckiest": result.worst}

@@ -1,6 +1,7 @@
 import streamlit as st
 
 from lib.charts import paper as charts
+from lib.course.lessons import paper as named
 from lib.experiments import paper
 from lib.ui import cached, controls, lesson, state
 from lib.ui.state import Setting
@@ -9,6 +10,7 @@ SWITCHES = {name: controls.switch(name) for name in paper.SHORTCUTS}
 CASE = Setting("case", tuple(paper.CASES), 1)
 
 text = lesson.open("paper")
+on = cached.opening()
 
 
 def label(shortcut: str) -> str:
@@ -20,7 +22,7 @@ def harm(shortcut: str) -> str:
 
 
 def refit(shortcuts: tuple[str, ...]) -> paper.Manuscript:
-    return cached.slow(paper.write, cached.study(), state.SEED.value, shortcuts)
+    return cached.queued(named.written(on, shortcuts))
 
 
 def truth(result: paper.Manuscript) -> str:

@@ -2,6 +2,7 @@ import streamlit as st
 
 from lib.charts import flowchart, wording
 from lib.charts import splits as charts
+from lib.course.lessons import splits as named
 from lib.experiments import cuts, growth, quirks
 from lib.measures.impurity import entropy, gini
 from lib.measures.scores import Proportion
@@ -12,8 +13,8 @@ REVEAL = controls.switch("reveal")
 ILL, WELL = Setting("ill", range(101), 25), Setting("well", range(101), 25)
 
 text = lesson.open("splits")
-split = cached.split()
-search = cached.quick(cuts.search, split.train)
+on = cached.opening()
+split, roles, search = on.split, on.case.roles, cached.at_once(named.search(on))
 
 
 def be_the_tree() -> None:
@@ -24,7 +25,7 @@ def be_the_tree() -> None:
     side, picture, reading = lesson.stage("_picture_first")
     with side:
         feature = controls.menu(
-            Setting("feature", split.train.features, "thalach"), lambda name: wording.name(text, name)
+            Setting("feature", tuple(search.cuts), roles.first_cut), lambda name: wording.name(text, name)
         )
         setting = Setting("cut", list(search.cuts[feature]), search.opening_cut(feature))
         cut = search.cuts[feature][controls.slider(setting, position, scope=f"{feature}{state.SEED.value}")]
@@ -80,11 +81,12 @@ def findings() -> None:
 
 
 def paper() -> None:
-    lesson.choice("example", impurity, six, findings)
+    # The counts of yes/no findings are about heart disease.
+    lesson.choice("example", *((impurity, six, findings) if on.case.is_heart else (impurity, six)))
 
 
 def steps() -> None:
-    tree = cached.quick(growth.growth, split.train)
+    tree = cached.at_once(named.stepwise(on))
     setting = Setting("step", tree.steps, 1)
     step = tree.step(setting.value)
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -101,11 +103,11 @@ def steps() -> None:
 
 
 def units() -> None:
-    result = cached.quick(quirks.units, split)
+    result = cached.quick(quirks.units, split, roles.units)
     st.markdown(text("units.rounding" if result.changed.count else "units.same", changed=result.changed))
     lesson.block(charts.unit_thresholds, result)
-    lesson.scoreboard(dict(zip((text("units.mg"), text("units.mmol")), result.scores, strict=True)))
-    lesson.reproduce("units")
+    lesson.scoreboard(dict(zip(charts.unit_names(text, result), result.scores, strict=True)))
+    lesson.reproduce("units", FEATURE=roles.units, FACTOR=result.factor, DECIMALS=result.column.decimals + 1)
 
 
 def one_call() -> None:
@@ -113,7 +115,7 @@ def one_call() -> None:
         node, sides = fork
         st.markdown(text("one_call.found", sides=sides))
         lesson.block(flowchart.flowchart, node)
-        lesson.scorecard(cached.quick(growth.growth, split.train).root.scores, "whole")
+        lesson.scorecard(cached.at_once(named.stepwise(on)).root.scores, "whole")
     else:
         sides = cuts.LAST_BRANCH
         st.markdown(text("one_call.absent", sides=sides))
@@ -121,7 +123,7 @@ def one_call() -> None:
 
 
 def greedy() -> None:
-    result = cached.slow(quirks.foresight, split.train)
+    result = cached.queued(named.foresight(on))
     ginis = {"greedy": quirks.leaf_gini(result.greedy), "best": quirks.leaf_gini(result.best)}
     st.markdown(text(f"greedy.{result.regime}", **ginis))
     trees = {text("greedy.usual"): result.greedy, text("greedy.searched"): result.best}
@@ -130,21 +132,22 @@ def greedy() -> None:
             st.markdown(label)
             lesson.block(flowchart.flowchart, root)
     lesson.scoreboard({label: root.scores for label, root in trees.items()}, "train")
-    lesson.reproduce("greedy")
+    lesson.reproduce("greedy", MOST_CUTS=quirks.first_cuts_tried(split.train))
 
 
 def beyond() -> None:
-    result = cached.quick(quirks.reach, split)
+    result = cached.quick(quirks.reach, split, roles.trend)
     side, picture, _ = lesson.stage()
     side.markdown(text("reach.reading", youngest=result.youngest, oldest=result.oldest))
     with picture:
         lesson.figure(charts.reach, result)
     lesson.scoreboard({text("reach.tree"): result.scores["tree"], text("model.logistic"): result.scores["logistic"]})
-    lesson.reproduce("beyond")
+    lesson.reproduce("beyond", FEATURE=roles.trend, VALUES=result.values[result.tabled].tolist())
 
 
 def habits() -> None:
-    lesson.choice("habit", units, one_call, greedy, beyond)
+    # Two of them need a measurement.
+    lesson.choice("habit", *((units, one_call, greedy, beyond) if roles.trend else (one_call, greedy)))
 
 
 lesson.tabs(be_the_tree, paper, steps, habits)

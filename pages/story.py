@@ -4,15 +4,16 @@ import streamlit as st
 
 from lib.server import address
 from lib.story import facts, package
-from lib.ui import cached, lesson, story
+from lib.ui import cached, lesson, state, story
 
 text = lesson.open("story")
-results = facts.gather(cached.tables(), cached.slow)
+case = state.visit().case
+results = facts.gather(cached.tables(), cached.slow, case)
 
 story.play(results)
-with st.container(key="story_file"):
-    lesson.download(
-        text("download"),
-        f"tree-rounds-{text.language}.html",
-        partial(package.standalone, text, results, address.base()),
-    )
+if case and case.is_private:
+    st.caption(text("private"))
+else:
+    with st.container(key="story_file"):
+        name = "-".join(["tree-rounds", *([case.name] if case else []), text.language])
+        lesson.download(text("download"), f"{name}.html", partial(package.standalone, text, results, address.base()))

@@ -2,20 +2,22 @@ import streamlit as st
 
 from lib.charts import forms, palette, scorecards
 from lib.charts import thresholds as charts
+from lib.course.lessons import thresholds as named
 from lib.experiments import thresholds
 from lib.measures.decisions import Clinic
 from lib.ui import cached, controls, lesson
 from lib.ui.state import Setting
 
-MODEL = Setting("model", thresholds.MODELS, "forest")
+MODEL = Setting("model", thresholds.MODELS, named.MODEL)
 THRESHOLD = Setting("threshold", thresholds.THRESHOLDS, 50)
 PREVALENCE = Setting("prevalence", range(1, 96), 5)
 
 text = lesson.open("thresholds")
+on = cached.opening()
 
 
 def choose_model() -> thresholds.Predictions:
-    return cached.slow(thresholds.predictions, cached.split(), controls.menu(MODEL))
+    return cached.queued(named.predictions(on, controls.menu(MODEL)))
 
 
 def threshold() -> None:
@@ -88,7 +90,7 @@ def benefit() -> None:
         lesson.figure(charts.decision_curve, result, MODEL.value, follows=THRESHOLD)
     gain = result.benefit(percent)
     reading.markdown(text("benefit.price", benefit=gain) + "\n\n" + text(f"best.{gain.regime}", benefit=gain))
-    st.markdown(text("benefit.whose", prevalence=cached.split().test.prevalence))
+    st.markdown(text("benefit.whose", prevalence=on.split.test.prevalence))
     lesson.scorecard(result.scores[percent])
     lesson.reproduce("benefit")
 

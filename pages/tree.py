@@ -4,27 +4,30 @@ import streamlit as st
 
 from lib.charts import flowchart, wording
 from lib.charts import tree as charts
+from lib.course.lessons import tree as named
 from lib.experiments import own_rule, tree
 from lib.ui import cached, controls, lesson, state
 from lib.ui.state import Setting
 
-DEPTH = Setting("depth", range(1, 7), 3)
+DEPTH = Setting("depth", range(1, 7), named.DEPTH)
 VIEW = Setting("view", ("chart", "rules"), "chart")
 GROUP = Setting("group", ("all", "missed", "false_alarms", "own"), "all")
 REVEAL, PEEKED = controls.switch("reveal"), controls.switch("peeked")
 
 text = lesson.open("tree")
-split, progress = cached.split(), state.visit().progress
+on, progress = cached.opening(), state.visit().progress
+case, split = on.case, on.split
 
 
 def read() -> None:
-    fitted, view = cached.quick(tree.fit, split, controls.slider(DEPTH)), VIEW.value
+    fitted, view = cached.at_once(named.fitted(on, controls.slider(DEPTH))), VIEW.value
     lesson.block(flowchart.flowchart if view == "chart" else flowchart.written_rules, fitted.root)
     controls.radio(VIEW)
     reading = text(
         "reading" if view == "chart" else "reading_rules", patients=len(split.train), leaves=len(fitted.root.leaves())
     )
-    st.markdown(text.sentences([reading, text("odd_label")]) if "cp" in fitted.features else reading)
+    has_odd_label = case.is_heart and "cp" in fitted.features
+    st.markdown(text.sentences([reading, text("odd_label")]) if has_odd_label else reading)
     if not lesson.held("scorecard"):
         lesson.scorecard(fitted.test_scores)
     side, picture, _ = lesson.stage()
@@ -36,28 +39,29 @@ def read() -> None:
 
 def own_findings(fitted: tree.FittedTree) -> dict[str, float]:
     def ask(feature: str) -> float:
-        setting = Setting(feature, *tree.possible_findings(cached.cleveland(), feature))
+        setting = Setting(case.parameter(feature), *tree.possible_findings(on.cohort, feature))
         column = split.train.about(feature)
         label = wording.axis_title(text, column)
         if column.codes:
             return controls.menu(setting, lambda code: wording.value(text, column, code), label=label)
-        return controls.slider(setting, label=label)
+        return controls.slider(setting, "{:g}".format, label=label)
 
     return {feature: ask(feature) for feature in fitted.features}
 
 
 def follow() -> None:
-    fitted = cached.quick(tree.fit, split, DEPTH.value)
+    fitted = cached.at_once(named.fitted(on, DEPTH.value))
     side, picture, _ = lesson.stage()
     with side:
-        group = controls.radio(GROUP)
+        group = "own" if case.is_private else controls.radio(GROUP)
         if group == "own":
             findings, truth = own_findings(fitted), text("follow.invented")
         elif patients := fitted.patients(group):
             chosen = Setting("patient", list(patients), next(iter(patients)))
             index = patients[controls.menu(chosen, lambda row: text("patient_row", row=row), scope=group)]
             findings, truth = fitted.test.findings(index), text(f"follow.{fitted.verdict(index)}")
-            lesson.block(charts.findings, tuple((split.test.about(name), findings[name]) for name in fitted.features))
+            asked = tuple((split.test.about(name), findings[name]) for name in fitted.features)
+            lesson.block(charts.findings, asked, fitted.test.filled_in(index))
         else:
             st.markdown(text("follow.none"))
             lesson.reproduce("read")
@@ -72,7 +76,7 @@ def follow() -> None:
 
 
 def surprise() -> None:
-    fitted, counts = cached.quick(tree.fit, split, DEPTH.value), cached.quick(tree.chest_pain, cached.cleveland())
+    fitted, counts = cached.at_once(named.fitted(on, DEPTH.value)), cached.quick(tree.chest_pain, on.cohort)
     side, picture, _ = lesson.stage()
     root = "pain" if fitted.root_feature == "cp" else "other"
     side.markdown(text(f"pain.root.{root}", root=wording.name(text, fitted.root_feature)))
@@ -85,7 +89,7 @@ def surprise() -> None:
 
 
 def ask_for_sign(number: int, locked: bool) -> own_rule.Sign | None:
-    finding = Setting(f"finding{number}", ("none", *split.train.features), "exang" if number == 1 else "none")
+    finding = Setting(f"finding{number}", ("none", *split.train.features), case.roles.sign if number == 1 else "none")
     feature = controls.menu(
         finding, partial(wording.name, text), label=text("beat.sign", number=number), disabled=locked
     )
@@ -103,10 +107,10 @@ def ask_for_sign(number: int, locked: bool) -> own_rule.Sign | None:
 
 def lock() -> None:
     """Back undoes the URL's switches, so the record remembers that the test patients were seen."""
-    if not REVEAL.value and progress.has_faced_test(state.SEED.value):
+    if not REVEAL.value and progress.has_faced_test(on.seed, case.name):
         PEEKED.set(1)
     REVEAL.set(1)
-    progress.face_test(state.SEED.value)
+    progress.face_test(on.seed, case.name)
 
 
 def unlock() -> None:
@@ -115,7 +119,7 @@ def unlock() -> None:
 
 
 def face_the_test(rule: list[own_rule.Sign], needed: int) -> None:
-    yours, trees = own_rule.rule_scores(split.test, rule, needed), cached.quick(tree.fit, split, 3).test_scores
+    yours, trees = own_rule.rule_scores(split.test, rule, needed), cached.at_once(named.fitted(on)).test_scores
     lesson.scoreboard({text("beat.yours"): yours, text("model.tree"): trees})
     st.markdown(text(f"contest.{own_rule.contest(yours, trees)}", yours=yours.accuracy, tree=trees.accuracy))
     st.markdown(text("beat.peeking"))
@@ -140,11 +144,14 @@ def beat() -> None:
         st.button(text("beat.unlock"), on_click=unlock)
     else:
         st.button(text("control.reveal"), type="primary", disabled=not rule, on_click=lock)
-    if PEEKED.value or (not locked and progress.has_faced_test(state.SEED.value)):
+    if PEEKED.value or (not locked and progress.has_faced_test(on.seed, case.name)):
         st.markdown(text("beat.peeked"))
     if locked and rule:
         face_the_test(rule, needed)
 
 
-lesson.tabs(read, follow, surprise, beat)
+if case.is_heart:
+    lesson.tabs(read, follow, surprise, beat)
+else:
+    lesson.tabs(read, follow, beat)
 lesson.close(DEPTH=DEPTH.value)

@@ -3,6 +3,7 @@ import streamlit as st
 from lib.charts import forms, palette
 from lib.charts import validation as charts
 from lib.cohorts.columns import PREDICTOR_SETS
+from lib.course.lessons import validation as named
 from lib.experiments import validation
 from lib.experiments.validation import AWAY, HOME
 from lib.ui import cached, controls, lesson, state
@@ -15,11 +16,12 @@ SITE = Setting("site", AWAY, "switzerland")
 PLACE = Setting("place", (HOME, *AWAY), HOME)
 
 text = lesson.open("validation")
+on = cached.opening()
 seed = state.SEED.value
 
 
 def journey() -> validation.Journey:
-    return cached.slow(validation.journey, cached.tables(), seed, PREDICTORS.value)
+    return cached.queued(named.journey(on, PREDICTORS.value))
 
 
 def choose_predictors() -> str:
@@ -114,7 +116,7 @@ def size() -> None:
     with side:
         predictors = choose_predictors()
     with picture:
-        curve = cached.slow(validation.learning_curve, cached.cleveland(), seed, predictors)
+        curve = cached.queued(named.learning_curve(on, predictors))
         lesson.figure(charts.learning_curve, curve)
     sizes = curve.landmarks
     aucs = [curve.mean(each) for each in sizes]

@@ -10,7 +10,7 @@ from lib.experiments import instability
 from lib.rooms.showing import Showing
 from lib.rooms.store import tidy
 from lib.server import address
-from lib.ui import cached, controls, lesson, state
+from lib.ui import cached, cases, controls, lesson, state
 from lib.ui.record import browser
 from lib.ui.state import Setting
 from lib.ui.workshop import facilitator, follower, room
@@ -36,17 +36,19 @@ def leave() -> None:
 
 
 def seated(seed: int) -> None:
+    showing = room.showing()
+    state.show_case(showing.plan.cohort)
     st.markdown(text("seat.joined", code=visit.progress.room))
     lesson.link("quiz", text("seat.quiz"), tab="before")
     lesson.link("tree", text("seat.lessons"))
     lesson.link("quiz", text("seat.club"), tab="papers_before")
     with st.expander(text("seat.split")):
-        ticket = instability.ticket(cached.cleveland(), seed)
-        st.markdown(text("seat.dealt", ticket=ticket, root=wording.name(text, ticket.root_feature)))
+        ticket = instability.ticket(cached.cohort(), seed)
+        st.markdown(text("seat.dealt", ticket=ticket, root=wording.name(visit.text, ticket.root_feature)))
         lesson.scorecard(ticket.scores)
         lesson.link("tree", text("seat.tree"), tab="read", seed=seed)
     st.button(text("seat.leave"), type="tertiary", on_click=leave)
-    follower.follow(replace(room.showing(), at=""), seed)
+    follower.follow(replace(showing, at=""), seed)
 
 
 def own_seat() -> int | None:
@@ -59,6 +61,7 @@ def follow() -> bool:
     showing = room.showing() if visit.settings().get("tab", "join") == "join" else Showing()
     if not showing.at or (seed := own_seat()) is None:
         return False
+    state.show_case(showing.plan.cohort)
     with st.container(key="following"):
         follower.follow(showing, seed)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium", key="away"):
@@ -97,24 +100,28 @@ def lead() -> None:
 
 
 def choose_sheet() -> list[runsheets.Step]:
+    cases.chooser(st.radio, horizontal=True)
     return runsheets.sheet(controls.radio(LENGTH, lambda length: room_papers.plan_name(text, str(length))))
 
 
 def plan() -> None:
     steps = choose_sheet()
     is_club = LENGTH.value == runsheets.CLUB
-    facts = runsheets.club_facts(cached.slow) if is_club else runsheets.facts(cached.tables(), cached.slow)
+    facts = runsheets.club_facts(cached.slow) if is_club else runsheets.facts(cached.tables(), cached.slow, visit.case)
     st.markdown(text("plan.rhythm"))
     for step in steps:
         with st.container(gap="xsmall"):
             lesson.link(step.page, f"**{charts.step_title(text, step)}**", **step.settings)
-            st.html(charts.step_notes(text, step, facts))
-    links = [address.link(step.page, **step.settings, **IN_LANGUAGE) for step in steps]
-    lesson.download(text("plan.download"), "run-sheet.html", partial(charts.run_sheet, text, steps, facts, links))
+            st.html(charts.step_notes(visit.text, step, facts))
+    links = [
+        address.link(step.page, **step.settings, **runsheets.naming(visit.case_name), **IN_LANGUAGE) for step in steps
+    ]
+    lesson.download(text("plan.download"), "run-sheet.html", partial(charts.run_sheet, visit.text, steps, facts, links))
 
 
 def kit() -> None:
-    paper = partial(charts.questions_paper, text, choose_sheet(), address.link("", **IN_LANGUAGE))
+    link = address.link("", **runsheets.naming(visit.case_name), **IN_LANGUAGE)
+    paper = partial(charts.questions_paper, visit.text, choose_sheet(), link, case=visit.case_name)
     with st.container(horizontal=True):
         lesson.download(text("kit.handout"), "handout.html", partial(paper, with_answers=False))
         lesson.download(text("kit.key"), "answer-key.html", partial(paper, with_answers=True))

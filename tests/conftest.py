@@ -35,12 +35,14 @@ ALONE = (
     "test_workshop",
     "test_verdicts",
     "test_paper_verdicts",
+    "test_other_cases",
 )
 # These start first, so that no worker is left with a long group at the end.
 LONGEST = (
     "browser",
     "fits",
     "test_verdicts",
+    "test_other_cases",
     "test_takehome",
     "test_actions",
     "test_other_browsers",

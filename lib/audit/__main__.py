@@ -2,31 +2,17 @@
 
 import argparse
 import errno
-import io
 import json
 import os
 import sys
-from dataclasses import replace
 
-from lib.audit import account, flags
+from lib.audit import flags
+from lib.audit.command import load, run
 from lib.audit.study import Choices, Study, study
-from lib.reading import cells, limits, sources, table
-from lib.reading.limits import Refusal
-from lib.reading.sources import Options
+from lib.reading import table
 from lib.text import Text
 
 _MOST_THREADS = 4
-
-
-def _read(data: bytes, options: Options, outcome: str | None) -> table.Table:
-    """Of several sheets, the only one that has the outcome column."""
-    names = sources.sheets(data)
-    if options.sheet or len(names) < 2 or outcome is None:
-        return table.read(data, options)
-    candidates = [name for name in names if table.may_have(data, replace(options, sheet=name), outcome)]
-    if len(candidates) != 1:
-        raise Refusal("which_sheet", sheets=names)
-    return table.read(data, replace(options, sheet=candidates[0]))
 
 
 def _report(text: Text, given: argparse.Namespace, source: table.Table, chosen: Study | None) -> None:
@@ -53,33 +39,18 @@ def _report(text: Text, given: argparse.Namespace, source: table.Table, chosen: 
         print(*terminal.answer(text, result, str(given.file)), sep="\n")
 
 
-def _load(given: argparse.Namespace) -> table.Table:
+def _audit(text: Text, given: argparse.Namespace) -> None:
     for path in (given.html, given.script):
         if path and path.exists():
             raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(path))
-    # Where being lost to follow-up is the outcome, "Lost" is a value.
-    values = given.positive + given.negative + given.competing
-    given.not_missing += [word for word in values if cells.clean(word) in cells.MISSING]
-    with given.file.open("rb") as file:
-        return _read(file.read(limits.MAX_BYTES + 1), flags.gathered(Options, given), given.outcome)
+    source = load(given)
+    _report(text, given, source, None if given.outcome is None else study(source, flags.gathered(Choices, given)))
 
 
 def main(arguments: list[str] | None = None, command: str = "python -m lib.audit") -> int:
     given = flags.parse(arguments, command, __doc__)
     text = Text(given.lang, "own_data")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    try:
-        source = _load(given)
-        _report(text, given, source, None if given.outcome is None else study(source, flags.gathered(Choices, given)))
-    except Refusal as error:
-        flag = f" ({flags.ANSWERS[error.cause]})" if error.cause in flags.ANSWERS else ""
-        print(account.refusal(text, error) + flag, file=sys.stderr)
-        return 2
-    except OSError as error:
-        print(f"{error.strerror}: {error.filename!r}", file=sys.stderr)
-        return 2
-    return 0
+    return run(text, lambda: _audit(text, given))
 
 
 if __name__ == "__main__":

@@ -115,12 +115,18 @@ def _add_questions(group: Any) -> None:
     add("--r-squared", type=float, metavar="R2", help="Cox-Snell R² of an earlier model, for the sample size")
 
 
-def parse(arguments: list[str] | None, command: str, about: str | None) -> argparse.Namespace:
+def table_parser(command: str, about: str | None) -> argparse.ArgumentParser:
+    """With the flags that say how to read a file, and what its columns are."""
     parser = _Parser(prog=command, description=about)
     parser.add_argument("file", type=Path, help="CSV, TSV, xlsx, xls, sav or dta")
     _add_patients(parser.add_argument_group("patients and outcome"))
     _add_reading(parser.add_argument_group("correcting the reading"))
     _add_questions(parser.add_argument_group("further questions"))
+    return parser
+
+
+def parse(arguments: list[str] | None, command: str, about: str | None) -> argparse.Namespace:
+    parser = table_parser(command, about)
     add = parser.add_argument_group("output").add_argument
     add("--preview", action="store_true", help="show the reading and the findings, and fit no model")
     add("--json", action="store_true", help="print a summary as JSON")

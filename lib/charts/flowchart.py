@@ -9,6 +9,8 @@ from lib.charts.markup import bar, glyph, join, small, table, tag
 from lib.experiments.rules import Node
 from lib.text import Text
 
+_MOST_DRAWN = 400
+
 
 def _is_ill(leaf: Node, threshold: float) -> bool:
     return leaf.risk.count > threshold * leaf.risk.total
@@ -38,10 +40,12 @@ def flowchart(
     asks: Mapping[str, str] | None = None,
     threshold: float = 0.5,
 ) -> Markup:
-    """`lit` and `waiting` hold paths. With `crowds`, each patient is drawn and intervals are left out.
+    """`lit` and `waiting` hold paths. With `crowds`, a small cohort is drawn patient by patient, with no intervals.
 
     For columns that the catalogue does not know, `asks` words each path's question so that its first child is yes.
     """
+
+    crowds = crowds and root.risk.total <= _MOST_DRAWN
 
     def box(node: Node) -> Markup:
         counts = small(text("node.counts", risk=node.risk))

@@ -1,12 +1,16 @@
 """Figures for the lesson `forest`."""
 
+import math
+
 import numpy as np
 
 from lib.charts import forms, palette, wording
 from lib.charts.plot import Axis, Figure, Plot, jitter, percent_axis
-from lib.experiments.forest import TREE_COUNTS, Comparison, Diversity, Errors, Panel
+from lib.experiments.forest import Comparison, Diversity, Errors, Panel, tree_counts
 from lib.experiments.instability import Refits
 from lib.text import Text
+
+_MOST_CIRCLES, _MOST_COLUMNS = 216, 150
 
 
 def _grid(count: int, across: int, height: int) -> tuple[Plot, np.ndarray, np.ndarray]:
@@ -24,8 +28,9 @@ def out_of_bag_curve(text: Text, panel: Panel) -> Figure:
             "rect", {"color": palette.GREY, "opacity": 0.14}, x=1, x2=uncovered[-1] + 0.5, y=plot.y.low, y2=plot.y.high
         )
     plot.line(counts, accuracy, palette.FOREST)
-    shown = [(count, panel.out_of_bag[count - 1]) for count in TREE_COUNTS]
-    plot.cursor(TREE_COUNTS, [text("curve.readout", trees=count, right=scores.accuracy) for count, scores in shown])
+    stops = tree_counts(len(panel.draws))
+    shown = [(count, panel.out_of_bag[count - 1]) for count in stops]
+    plot.cursor(stops, [text("curve.readout", trees=count, right=scores.accuracy) for count, scores in shown])
     rows = ([count, scores.patients, f"{scores.accuracy.value:.1%}"] for count, scores in shown)
     return plot.figure(text, text("curve.caption"), [trees.title, text("curve.covered"), plot.y.title], rows)
 
@@ -57,15 +62,18 @@ def refit_risks(text: Text, refits: Refits, patient: int) -> Figure:
 
 
 def bootstrap_sample(text: Text, panel: Panel, tree: int) -> Figure:
-    draws = panel.draws[tree - 1]
+    everyone = panel.draws[tree - 1]
+    draws, caption = everyone[:_MOST_CIRCLES], text("sample.caption")
+    if len(draws) < len(everyone):
+        caption = text.sentences([caption, text("first_patients", count=len(draws))])
     plot, x, y = _grid(len(draws), 18, 290)
     plot.dots(size=150, filled=False, x=x[draws == 0], y=y[draws == 0], color=palette.GREY)
     plot.add(
         "point", {"size": 250, "filled": True, "opacity": 0.4, "color": palette.FOREST}, x=x[draws > 0], y=y[draws > 0]
     )
     plot.label("center", dy=1, x=x[draws > 0], y=y[draws > 0], text=draws[draws > 0].astype(str))
-    rows = enumerate(np.bincount(draws).tolist())
-    return plot.figure(text, text("sample.caption"), [text("sample.times"), text("patients")], rows)
+    rows = enumerate(np.bincount(everyone).tolist())
+    return plot.figure(text, caption, [text("sample.times"), text("patients")], rows)
 
 
 def agreement(text: Text, diversity: Diversity, chosen: int) -> Figure:
@@ -91,15 +99,19 @@ def agreement(text: Text, diversity: Diversity, chosen: int) -> Figure:
 
 
 def error_grid(text: Text, errors: Errors) -> Figure:
-    trees, patients = errors.wrong.shape
+    step, caption = math.ceil(errors.wrong.shape[1] / _MOST_COLUMNS), text("errors.caption")
+    if step > 1:
+        caption = text.sentences([caption, text("errors.some", step=step)])
+    drawn = errors.wrong[:, ::step]
+    trees, patients = drawn.shape
     y = Axis(trees + 3, -0.5, ticks=(trees // 2, trees + 2), labels=(text("errors.trees"), text("errors.vote")))
     plot = Plot(Axis(0, patients, text("errors.axis")), y, 320)
-    rows, columns = np.nonzero(errors.wrong)
+    rows, columns = np.nonzero(drawn)
     plot.add("rect", {"color": palette.GREY}, x=columns, x2=columns + 0.85, y=rows, y2=rows + 0.85)
-    wrong = np.flatnonzero(errors.vote_wrong)
+    wrong = np.flatnonzero(errors.vote_wrong[::step])
     plot.add("rect", {"color": palette.FOREST}, x=wrong, x2=wrong + 0.85, y=trees + 1, y2=trees + 3)
     numbers = [*enumerate(errors.wrong.sum(axis=1).tolist(), start=1), (text("errors.vote"), errors.vote_errors)]
-    return plot.figure(text, text("errors.caption"), [text("errors.trees"), text("errors.count")], numbers)
+    return plot.figure(text, caption, [text("errors.trees"), text("errors.count")], numbers)
 
 
 def contest(text: Text, comparison: Comparison, measure: str) -> Figure:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lib.charts import palette, wording
-from lib.charts.plot import Axis, Figure, Plot, jitter, outcome_key, percent_axis, row_axis
+from lib.charts.plot import Axis, Figure, Plot, jitter, mark_size, outcome_key, percent_axis, row_axis
 from lib.measures.calibration import Calibration
 from lib.measures.scores import Estimate, Proportion
 from lib.text import Text
@@ -74,10 +74,17 @@ def bars(text: Text, rows: Sequence[Row], title: str, caption: str, style: str =
     return _finish(plot, text, rows, caption)
 
 
+def blurred(values: np.ndarray, outcomes: np.ndarray, cuts: Sequence[float]) -> tuple[np.ndarray, np.ndarray]:
+    """For private rows: marks that show only how many with each outcome lie between two cuts, and in no row's order."""
+    edges, groups = np.array([values.min(), *cuts, values.max()]), np.searchsorted(cuts, values)
+    order = np.lexsort((groups, outcomes))
+    return np.random.default_rng(0).uniform(edges[groups[order]], edges[groups[order] + 1]), outcomes[order]
+
+
 def two_groups(axis: Axis, values: np.ndarray, outcomes: np.ndarray, height: int = 260) -> Plot:
     """A dot a patient: those with the outcome above, the others below."""
     plot = Plot(axis, Axis(-0.5, 1.5), height)
-    plot.patients(values, outcomes + jitter(len(values), 0.38), outcomes)
+    plot.patients(values, outcomes + jitter(len(values), 0.38), outcomes, size=mark_size(len(values), 36))
     return plot
 
 

@@ -6,7 +6,7 @@ from lib.charts import forms, palette, wording
 from lib.charts.plot import DASHED, SOLID, Axis, Figure
 from lib.cohorts.patients import Cohort
 from lib.experiments.leak_lab import Trial
-from lib.experiments.leakage import LEAK, Prognosis
+from lib.experiments.leakage import Prognosis
 from lib.text import Text
 
 CURVES = {
@@ -31,19 +31,29 @@ def roc_curves(text: Text, models: tuple[tuple[str, Prognosis], ...]) -> Figure:
 
 def reliance(text: Text, model: Prognosis) -> Figure:
     rows = [
-        forms.Row(wording.name(text, name), value, f"{value:.1%}", palette.SUSPECT if name == LEAK else palette.GREY)
+        forms.Row(
+            wording.name(text, name),
+            value,
+            f"{value:.1%}",
+            palette.SUSPECT if name in model.known_later else palette.GREY,
+        )
         for name, value in model.importance.items()
     ]
     return forms.bars(text, rows, text("reliance.axis"), text("reliance.caption"), ".0%")
 
 
 def follow_up(text: Text, cohort: Cohort) -> Figure:
-    days = cohort.column(LEAK)
-    # The rows are sorted by this column, which would line the scatter up in stripes.
-    order = np.random.default_rng(0).permutation(len(days))
-    axis = Axis(0, 50, wording.axis_title(text, cohort.about(LEAK))).covering(days, step=50)
-    plot = forms.two_groups(axis, days[order], cohort.y[order], height=300)
-    return forms.quartile_figure(text, plot, days, cohort.y, text("why.caption"))
+    column = cohort.about(cohort.known_later[0])
+    values, caption = cohort.column(column.name), text("why.caption")
+    # The rows may be sorted by this column, which would line the scatter up in stripes.
+    order = np.random.default_rng(0).permutation(len(values))
+    marks = values[order], cohort.y[order]
+    if cohort.private:
+        marks = forms.blurred(values, cohort.y, np.unique(np.quantile(values, np.arange(1, 10) / 10)).tolist())
+        caption = text.sentences([caption, text("blurred")])
+    step = 10 ** np.floor(np.log10(np.abs(values).max() or 1)) / 2
+    axis = Axis(0, step, wording.axis_title(text, column)).covering(values, step)
+    return forms.quartile_figure(text, forms.two_groups(axis, *marks, height=300), values, cohort.y, caption)
 
 
 def trial(text: Text, result: Trial) -> Figure:

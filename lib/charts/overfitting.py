@@ -5,10 +5,13 @@ from collections import Counter
 import numpy as np
 
 from lib.charts import forms, palette, wording
-from lib.charts.plot import Axis, Figure, Plot, outcome_key, percent_axis
+from lib.charts.plot import Axis, Figure, Plot, mark_size, outcome_key, percent_axis
 from lib.experiments.instability import Lottery, Ticket
 from lib.experiments.overfitting import DEPTHS, DecisionMap, Sweep
 from lib.text import Text
+
+# Accuracies are stacked in steps no smaller than one in this many, or a large test set's dots would lie in a row.
+_FINEST = 200
 
 
 def setting_label(value: float) -> str:
@@ -58,11 +61,14 @@ def decision_map(text: Text, maps: tuple[DecisionMap, ...], who: str) -> Figure:
     for outcome, colour in enumerate(palette.OUTCOME_COLOURS):
         rows, style = call == outcome, {"fill": colour, "fillOpacity": 0.1 + 0.2 * outcome, "strokeWidth": 0}
         plot.add("rect", style, x=left[rows], x2=right[rows], y=bottom[rows], y2=top[rows], step=steps[rows])
-    plot.patients(patients.X[:, 0], patients.X[:, 1], patients.y, size=42)
+    if not patients.private:
+        plot.patients(patients.X[:, 0], patients.X[:, 1], patients.y, size=mark_size(len(patients), 42))
     accuracies = [(each.train_scores.accuracy.value, each.test_scores.accuracy.value) for each in maps]
     plot.readout([text("map.readout", train=train, test=test) for train, test in accuracies])
     numbers = ([depth, f"{train:.0%}", f"{test:.0%}"] for depth, (train, test) in zip(DEPTHS, accuracies, strict=True))
     head = [text("axis.depth"), text("shown.train"), text("shown.test")]
+    if patients.private:
+        return plot.figure(text, text.sentences([text("map.caption"), text("map.private")]), head, numbers)
     return plot.figure(text, text("map.caption"), head, numbers, outcome_key(text))
 
 
@@ -70,6 +76,8 @@ def ticket_spread(text: Text, lottery: Lottery, own: Ticket | None) -> Figure:
     """A dot a split, stacked by test accuracy. The workshop room uses it too."""
     text = text.of("overfitting")
     accuracies = [ticket.accuracy for ticket in lottery.tickets]
+    if lottery.best.scores.patients > _FINEST:
+        accuracies = [round(accuracy * _FINEST) / _FINEST for accuracy in accuracies]
     counts = Counter(accuracies)
     top = max(8, *counts.values()) + 3
     axis = percent_axis(text("lottery.axis"), 0.55, 0.95).covering([*accuracies, *([own.accuracy] if own else [])])

@@ -11,7 +11,6 @@ from lib.charts.asked import Asked
 from lib.charts.markup import folded, join, small, tag
 from lib.course import questions, runsheets, slides
 from lib.course.progress import Progress
-from lib.course.slides import Slide
 from lib.experiments.instability import Ticket
 from lib.rooms.showing import COMPARISONS, Showing
 from lib.text import Text
@@ -106,20 +105,21 @@ def _own_split(text: Text, showing: Showing, seat: Seat) -> Markup:
     return join([tag("p", said, css="tr-ask"), card, small(text.sentences([text("standing"), text("not_advice")]))])
 
 
-def _link(text: Text, slide: Slide, words: str) -> Markup:
+def _link(text: Text, showing: Showing, words: str) -> Markup:
+    slide, case = showing.slide, runsheets.naming(showing.plan.cohort)
     page, settings = (
         ("story", {"scene": list(slides.SCENES).index(slide.scene) + 1}) if slide.scene else runsheets.STEPS[slide.step]
     )
     # Relative, so that it holds under a base path and inside a host's frame.
-    return tag("p", tag("a", words, href=f"./{page}?{urlencode({**settings, 'lang': text.language})}"))
+    return tag("p", tag("a", words, href=f"./{page}?{urlencode({**settings, **case, 'lang': text.language})}"))
 
 
 def _watch(text: Text, showing: Showing, seat: Seat) -> Markup:
-    return tag("p", text("phone.watch"), css="tr-ask") + _link(text, showing.slide, text("phone.explore"))
+    return tag("p", text("phone.watch"), css="tr-ask") + _link(text, showing, text("phone.explore"))
 
 
 def _task(text: Text, showing: Showing, seat: Seat) -> Markup:
-    return tag("p", text(f"task.{showing.slide.step}"), css="tr-ask") + _link(text, showing.slide, text("phone.open"))
+    return tag("p", text(f"task.{showing.slide.step}"), css="tr-ask") + _link(text, showing, text("phone.open"))
 
 
 def _wait(text: Text, showing: Showing, seat: Seat) -> Markup:

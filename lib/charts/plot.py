@@ -221,3 +221,8 @@ def outcome_key(text: Text) -> list[tuple[str, str, str]]:
 def jitter(count: int, width: float) -> np.ndarray:
     """The same even scatter each time, so that dots do not jump between reruns."""
     return width * (2 * (np.arange(count) * 0.618034 % 1) - 1)
+
+
+def mark_size(count: int, usual: int) -> int:
+    """Smaller in a crowd, or the marks would merge into a block."""
+    return usual if count <= 700 else usual // 3

@@ -33,15 +33,24 @@ def _cut_table(text: Text, search: Search, feature: str) -> tuple[list[str], lis
 
 def dot_plot(text: Text, search: Search, feature: str) -> Figure:
     values, column, candidates = search.patients.column(feature), search.patients.about(feature), search.cuts[feature]
+    outcomes, caption = search.patients.y, text("dots.caption")
+    if len(candidates) < len(np.unique(values)) - 1:
+        caption = text("dots.some")
+    if search.patients.private and column.codes:
+        order = np.lexsort((values, outcomes))
+        values, outcomes = values[order], outcomes[order]
+    elif search.patients.private:
+        values, outcomes = forms.blurred(values, outcomes, list(candidates))
+        caption = text.sentences([caption, text("blurred")])
     if column.codes:
         values = values + np.random.default_rng(0).permutation(jitter(len(values), 0.33))
-    plot = forms.two_groups(_feature_axis(text, search, feature), values, search.patients.y, height=320)
+    plot = forms.two_groups(_feature_axis(text, search, feature), values, outcomes, height=320)
     shade = {"color": palette.GREY, "opacity": 0.14}
     plot.add("rect", shade, x=plot.x.low, x2=list(candidates), y=-0.5, y2=1.5, step=range(len(candidates)))
     plot.cursor(list(candidates), [text("dots.readout", sides=cut.sides) for cut in candidates.values()])
     labels = {code: wording.value(text, column, code) for code in column.codes}
     key = outcome_key(text) + [(f"{code}", palette.INK, label) for code, label in labels.items() if label != str(code)]
-    return plot.figure(text, text("dots.caption"), *_cut_table(text, search, feature), key)
+    return plot.figure(text, caption, *_cut_table(text, search, feature), key)
 
 
 def gain_curve(text: Text, search: Search, feature: str) -> Figure:
@@ -85,9 +94,7 @@ def impurity_curves(text: Text, group: Proportion) -> Figure:
 
 def six_patients(text: Text, search: Search) -> str:
     outcomes = [text("yes" if ill else "no") for ill in search.patients.y]
-    patients = table(
-        [wording.name(text, "age"), *map("{:g}".format, search.patients.column("age"))], [[text("ill"), *outcomes]]
-    )
+    patients = table([text("six.age"), *map("{:g}".format, search.patients.column("age"))], [[text("ill"), *outcomes]])
     return patients + tag("p") + table(*_cut_table(text, search, "age"))
 
 
@@ -96,19 +103,29 @@ def yes_no_findings(text: Text) -> str:
     return table(_division_head(text, text("finding"), text("yes"), text("no"))[:-1], rows)
 
 
+def unit_names(text: Text, units: quirks.Units) -> tuple[str, str]:
+    column, name = units.column, wording.name(text, units.column.name)
+    if column.si_factor is None:
+        return wording.axis_title(text, column), text("units.times", name=name, factor=units.factor)
+    recorded, si = text(f"unit.{column.name}"), text(f"si_unit.{column.name}")
+    return text("units.in", name=name, unit=recorded), text("units.in", name=name, unit=si)
+
+
 def unit_thresholds(text: Text, units: quirks.Units) -> str:
-    rows = ([number, f"{mg:.1f}", f"{mmol:.2f}"] for number, (mg, mmol) in enumerate(units.thresholds, start=1))
-    return table([text("cut"), text("units.mg"), text("units.mmol")], rows)
+    decimals = units.column.decimals + 1
+    rows = (
+        [number, f"{recorded:.{decimals}f}", f"{converted:.{decimals + 1}f}"]
+        for number, (recorded, converted) in enumerate(units.thresholds, start=1)
+    )
+    return table([text("cut"), *unit_names(text, units)], rows)
 
 
 def reach(text: Text, result: quirks.Reach) -> Figure:
-    plot = Plot(
-        Axis(quirks.AGES[0], quirks.AGES[-1], wording.axis_title(text, "age")), percent_axis(text("reach.axis"))
-    )
+    values = result.values
+    plot = Plot(Axis(values[0], values[-1], wording.axis_title(text, result.column)), percent_axis(text("reach.axis")))
     plot.add("rect", {"color": palette.GREY, "opacity": 0.14}, x=result.youngest, x2=result.oldest, y=0, y2=1)
     for model, risks in result.risks.items():
-        plot.line(quirks.AGES, risks, palette.MODELS[model], dashed=model == "logistic")
+        plot.line(values, risks, palette.MODELS[model], dashed=model == "logistic")
     key = [(SOLID, palette.TREE, text("reach.tree")), (DASHED, palette.MODELS["logistic"], text("model.logistic"))]
-    decades = np.flatnonzero(quirks.AGES % 10 == 0)
-    rows = ([f"{quirks.AGES[at]:g}", *(f"{risks[at]:.0%}" for risks in result.risks.values())] for at in decades)
+    rows = ([f"{values[at]:g}", *(f"{risks[at]:.0%}" for risks in result.risks.values())] for at in result.tabled)
     return plot.figure(text, text("reach.caption"), [plot.x.title, *(label for *_, label in key)], rows, key)

@@ -32,6 +32,9 @@ def disease_by_chest_pain(text: Text, counts: ChestPain) -> Figure:
     return forms.intervals(text, rows, percent_axis(text("pain.axis")), text("pain.caption"))
 
 
-def findings(text: Text, values: tuple[tuple[str | Column, float], ...]) -> str:
-    rows = ([wording.name(text, describe(each).name), wording.value(text, each, amount)] for each, amount in values)
-    return table([text("finding"), text("follow.value")], rows)
+def findings(text: Text, values: tuple[tuple[str | Column, float], ...], filled: tuple[str, ...] = ()) -> str:
+    def row(column: Column, amount: float) -> list[str]:
+        shown = wording.value(text, column, amount)
+        return [wording.name(text, column.name), text("follow.filled", value=shown) if column.name in filled else shown]
+
+    return table([text("finding"), text("follow.value")], (row(describe(each), amount) for each, amount in values))

@@ -15,7 +15,7 @@ def name(text: Text, feature: str) -> str:
 
 def axis_title(text: Text, feature: str | Column) -> str:
     column = describe(feature)
-    if column.codes:
+    if column.codes or not unit(text, column):
         return name(text, column.name)
     return text("with_unit", name=name(text, column.name), unit=unit(text, column))
 
@@ -31,7 +31,7 @@ def value(text: Text, feature: str | Column, amount: float) -> str:
     column = describe(feature)
     if column.codes:
         return text(f"code.{column.name}.{amount:g}")
-    recorded = text("amount", amount=f"{amount:g}", unit=text(f"unit.{column.name}"))
+    recorded = text("amount", amount=f"{amount:g}", unit=text(f"unit.{column.name}")).strip()
     if column.si_factor is None:
         return recorded
     converted = text("amount", amount=f"{amount * column.si_factor:.3g}", unit=text(f"si_unit.{column.name}"))

@@ -9,6 +9,7 @@ from markupsafe import Markup, escape
 
 from lib.charts import asked, palette
 from lib.charts.markup import bar, document, join, small, table, tag
+from lib.cohorts.case import HEART
 from lib.course import questions
 from lib.course.questions import Question
 from lib.course.runsheets import Step
@@ -121,13 +122,13 @@ def _question_sections(
     ]
 
 
-def questions_paper(text: Text, steps: Sequence[Step], address: str, with_answers: bool) -> str:
+def questions_paper(text: Text, steps: Sequence[Step], address: str, with_answers: bool, case: str = HEART) -> str:
     """The handout, or its answer key: the questions of the pages that this run sheet visits."""
     quiz, parts = text.of("quiz"), {}
     for step in steps:
         if step.page == "quiz":
             parts[quiz(f"tab.{step.name}")] = questions.select(step.name)
-        elif paper := questions.select("prediction", "check", "judge", lesson=step.page):
+        elif paper := questions.select("prediction", "check", "judge", lesson=step.page, case=case):
             parts[text(f"page.{step.page}")] = paper
     numbers = count(1)
     body = (

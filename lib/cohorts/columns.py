@@ -9,7 +9,7 @@ class Column:
     """`codes` lists the values of a category; a measurement has none, and lies between `low` and `high`.
 
     `nominal` codes have no order. `round_cuts` are thresholds that a clinician might write into a rule, and
-    `si_factor` turns a conventional unit into the SI one.
+    `si_factor` turns a conventional unit into the SI one. A column that is `known_later` would leak the outcome.
     """
 
     name: str
@@ -20,6 +20,7 @@ class Column:
     nominal: bool = False
     round_cuts: tuple[float, ...] = ()
     si_factor: float | None = None
+    known_later: bool = False
 
 
 YES_NO = (0, 1)
@@ -52,7 +53,7 @@ HEART_FAILURE = (
     Column("serum_sodium", 100, 160),
     Column("sex", codes=YES_NO),
     Column("smoking", codes=YES_NO),
-    Column("time", 0, 400),
+    Column("time", 0, 400, known_later=True),
     Column("DEATH_EVENT", codes=YES_NO),
 )
 SUPPORT_FINDINGS = (
@@ -83,8 +84,29 @@ SUPPORT = (
     Column("dnrday", -100, 400),
     Column("slos", 3, 400),
     Column("death", codes=YES_NO),
-    Column("d_time", 4, 2100),
+    Column("d_time", 4, 2100, known_later=True),
 )
+BREAST_FINDINGS = (
+    _AGE,
+    Column("meno", codes=YES_NO),
+    Column("size", codes=(1, 2, 3)),
+    Column("grade", codes=(1, 2, 3)),
+    Column("nodes", 0, 60, round_cuts=(0, 1, 3, 9)),
+    Column("pgr", 0, 6000, round_cuts=(10, 20, 100)),
+    Column("er", 0, 6000, round_cuts=(10, 20, 100)),
+)
+_HORMONES = Column("hormon", codes=YES_NO)
+ROTTERDAM = (
+    *BREAST_FINDINGS,
+    Column("year", 1978, 1993),
+    _HORMONES,
+    Column("chemo", codes=YES_NO),
+    Column("rtime", 1, 8000),
+    Column("recur", codes=YES_NO),
+    Column("death", codes=YES_NO),
+    Column("dtime", 1, 8000, known_later=True),
+)
+GERMAN_TRIAL = (*BREAST_FINDINGS, _HORMONES, Column("rfstime", 1, 3000), Column("status", codes=YES_NO))
 ORDER_BY_DAY_3 = Column("early_order", codes=YES_NO)
 COLUMNS = {column.name: column for column in (*HEART_DISEASE, *HEART_FAILURE, *SUPPORT, ORDER_BY_DAY_3)}
 

@@ -7,11 +7,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from lib.cohorts import support
+from lib.cohorts import breast, support
 from lib.cohorts.tables import DataError, Tables, to_csv, validated
 
 DATA = Path(__file__).resolve().parents[2] / "data"
 NAMES = ("heart_disease", "heart_failure")
+Bundle = Tables | support.Support | breast.BreastTables
+"""Tables that are read, checked and rewritten together."""
 
 
 def read(folder: Path = DATA) -> Tables:
@@ -19,6 +21,11 @@ def read(folder: Path = DATA) -> Tables:
         return validated(*(pd.read_csv(folder / f"{name}.csv") for name in NAMES))
     except (OSError, ValueError) as error:
         raise DataError(f"the bundled data cannot be read: {error}") from error
+
+
+@cache
+def bundled() -> Tables:
+    return read()
 
 
 def read_support(folder: Path = DATA) -> support.Support:
@@ -34,18 +41,32 @@ def bundled_support() -> support.Support:
     return read_support()
 
 
-def by_name(*sources: Tables | support.Support) -> dict[str, pd.DataFrame]:
+def read_breast(folder: Path = DATA) -> breast.BreastTables:
+    try:
+        return breast.validated(*(pd.read_csv(folder / f"{name}.csv") for name in breast.NAMES))
+    except (OSError, ValueError) as error:
+        raise DataError(f"the bundled data cannot be read: {error}") from error
+
+
+@cache
+def bundled_breast() -> breast.BreastTables:
+    return read_breast()
+
+
+def by_name(*sources: Bundle) -> dict[str, pd.DataFrame]:
     """Each table under its file's name."""
     tables: dict[str, pd.DataFrame] = {}
     for each in sources:
         if isinstance(each, Tables):
             tables |= {name: getattr(each, name) for name in NAMES}
+        elif isinstance(each, breast.BreastTables):
+            tables |= {name: getattr(each, name) for name in breast.NAMES}
         else:
             tables[support.NAME] = each.table
     return tables
 
 
-def write(tables: Tables | support.Support, folder: Path = DATA) -> None:
+def write(tables: Bundle, folder: Path = DATA) -> None:
     """Replace all their files or none. Each is renamed into place, so a reader never sees half of one."""
     named = by_name(tables)
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
@@ -63,7 +84,7 @@ def write(tables: Tables | support.Support, folder: Path = DATA) -> None:
             raise
 
 
-def changes(old: Tables | support.Support, new: Tables | support.Support) -> list[str]:
+def changes(old: Bundle, new: Bundle) -> list[str]:
     """A line a file: which columns differ, and in how many cells."""
     lines = []
     for (name, before), after in zip(by_name(old).items(), by_name(new).values(), strict=True):

@@ -13,13 +13,13 @@ def split(cohort: Cohort, seed: int = DEFAULT_SEED, test_share: float = 0.3) -> 
     train, test = sklearn.model_selection.train_test_split(
         np.arange(len(cohort)), test_size=test_share, stratify=cohort.y, random_state=seed
     )
-    return Split(cohort.take(train), cohort.take(test))
+    return Split.of(cohort.take(train), cohort.take(test))
 
 
 def halves(cohort: Cohort, seed: int = DEFAULT_SEED) -> Split:
     """Blind to the outcome: stratified halves would each be handed the other's rate of disease."""
     first, second = sklearn.model_selection.train_test_split(np.arange(len(cohort)), test_size=0.5, random_state=seed)
-    return Split(cohort.take(first), cohort.take(second))
+    return Split.of(cohort.take(first), cohort.take(second))
 
 
 def folds(cohort: Cohort, seed: int = DEFAULT_SEED) -> Folds:

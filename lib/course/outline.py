@@ -33,6 +33,8 @@ PARTS = {lesson.part: _lessons_in(lesson.part) for lesson in DECLARED.values()}
 QUIZZES = {"trees": ("before", "after"), "papers": ("papers_before", "papers_after")}
 PARTS["more"] = ("glossary", "quiz", "own_data", "workshop", "data")
 OPENING = ("home", "story")
+# The lessons that follow the visitor's choice of patients.
+ANY_CASE = tuple(name for name in LESSONS if DECLARED[name].any_case)
 PAGES = (*OPENING, *LESSONS, *PARTS["more"])
 
 

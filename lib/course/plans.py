@@ -1,4 +1,4 @@
-"""A teacher's plan: a run sheet or the story, less the steps that they skip, with questions of their own.
+"""A teacher's plan: a run sheet or the story, less the steps that they skip, with their patients and questions.
 
 `docs/stored.md` describes its file.
 """
@@ -9,13 +9,16 @@ import re
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from lib.cohorts.case import HEART
+
 NAMES = ("story", "30", "60", "90", "club")
 MAX_QUESTIONS = 8
 MAX_ASK = 160
 MAX_OPTION = 60
 MAX_OPTIONS = 5
 MAX_FILE_KILOBYTES = 50
-_FORMAT, _VERSION = "tree-rounds-plan", 1
+_FORMAT, _VERSION = "tree-rounds-plan", 2
+_CASE = re.compile(r"[a-z][a-z0-9_-]{0,29}")
 _OWN = re.compile(r"own_[0-9a-f]{8}")
 _STEP = re.compile(r"[a-z_]{0,30}")
 
@@ -71,6 +74,7 @@ class Plan:
     name: str = "60"
     skipped: tuple[str, ...] = ()
     questions: tuple[OwnQuestion, ...] = ()
+    cohort: str = HEART
 
     @property
     def own(self) -> dict[str, OwnQuestion]:
@@ -95,20 +99,31 @@ class Plan:
         return replace(self, questions=tuple(each for each in self.questions if each.name != name))
 
     def dump(self) -> str:
-        return json.dumps({"format": _FORMAT, "version": _VERSION, **asdict(self)}, ensure_ascii=False, indent=1)
+        saved = {"format": _FORMAT, "version": _VERSION, **asdict(self)}
+        # Version 1 has no cohort. An earlier release can open such a plan, and refuses one on other patients.
+        if self.cohort == HEART:
+            saved["version"] = 1
+            del saved["cohort"]
+        return json.dumps(saved, ensure_ascii=False, indent=1)
 
 
 def _plan_in(saved: Any) -> Plan:
     def is_step(name: object) -> bool:
         return isinstance(name, str) and bool(_STEP.fullmatch(name))
 
+    def is_case(name: object) -> bool:
+        return isinstance(name, str) and bool(_CASE.fullmatch(name))
+
     match saved:
         case {"format": kind, "version": int(version)} if kind == _FORMAT and version > _VERSION:
             raise PlanError("newer_plan")
         case {"format": kind, "name": name, "skipped": list(skipped), "questions": list(questions)} if (
-            kind == _FORMAT and str(name) in NAMES and all(map(is_step, skipped))
+            kind == _FORMAT
+            and str(name) in NAMES
+            and all(map(is_step, skipped))
+            and is_case(saved.get("cohort", HEART))
         ):
-            plan = Plan(str(name), tuple(dict.fromkeys(skipped)))
+            plan = Plan(str(name), tuple(dict.fromkeys(skipped)), cohort=saved.get("cohort", HEART))
         case _:
             raise PlanError("not_a_plan")
     for question in questions:

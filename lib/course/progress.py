@@ -6,6 +6,7 @@ import secrets
 from dataclasses import dataclass, field
 from typing import Any
 
+from lib.cohorts.case import HEART
 from lib.course import plans
 from lib.course.outline import QUIZZES
 from lib.course.questions import EVERY_FORM, is_option, marks, select
@@ -105,12 +106,15 @@ class Progress:
             for question in select(form):
                 self.commit(question.name)
 
-    def face_test(self, seed: int) -> None:
-        """The learner has seen how their own rule does on this split's test patients."""
-        self.record.put(f"{self._sitting}-tested-{seed}", 1)
+    def _tested(self, seed: int, case: str) -> str:
+        return f"{self._sitting}-tested-{seed}" + ("" if case == HEART else f"_{case}")
 
-    def has_faced_test(self, seed: int) -> bool:
-        return bool(self.record.get(f"{self._sitting}-tested-{seed}"))
+    def face_test(self, seed: int, case: str = HEART) -> None:
+        """The learner has seen how their own rule does on this split's test patients."""
+        self.record.put(self._tested(seed, case), 1)
+
+    def has_faced_test(self, seed: int, case: str = HEART) -> bool:
+        return bool(self.record.get(self._tested(seed, case)))
 
     def send_report(self, case: int, suspected: tuple[str, ...]) -> None:
         """As a referee of one of `paper`'s abstracts."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from lib.cohorts.case import HEART
 from lib.course.lesson import Question
 from lib.course.outline import DECLARED, QUIZZES
 from lib.measures.scores import Proportion
@@ -20,9 +21,9 @@ QUESTIONS = {
 }
 
 
-def select(*kinds: str, lesson: str | None = None) -> list[Question]:
-    """The questions that are asked today."""
-    asked = (each for each in QUESTIONS.values() if not each.replaced_by)
+def select(*kinds: str, lesson: str | None = None, case: str = HEART) -> list[Question]:
+    """The questions that are asked today, on these patients."""
+    asked = (each for each in QUESTIONS.values() if not each.replaced_by and each.is_asked_on(case))
     return [each for each in asked if each.kind in kinds and lesson in (None, each.lesson)]
 
 

@@ -1,31 +1,31 @@
 """Workshop plans: the steps, where each one opens, and what the room will see there."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
-from lib.cohorts import files, patients, splitting, support
+from lib.cohorts import files
+from lib.cohorts.case import HEART, Case
 from lib.cohorts.patients import DEFAULT_SEED
 from lib.cohorts.tables import Tables
-from lib.experiments import (
+from lib.course.lesson import Fetch, Opening, result
+from lib.course.lessons import (
     boosting,
-    cuts,
     explanations,
     forest,
     imbalance,
     importance,
-    instability,
-    leak_lab,
     leakage,
     overfitting,
     paper,
-    prognosis,
+    splits,
     thresholds,
     tree,
     validation,
 )
-from lib.experiments.models import TREES
+from lib.experiments.importance import NOISE
+from lib.experiments.models import forest_size
+from lib.experiments.prognosis import MODELS
 from lib.measures.decisions import Clinic
 
 DEEP = 10
@@ -133,38 +133,42 @@ def sheet(length: int | str) -> list[Step]:
     ]
 
 
-def facts(tables: Tables, fetch: Callable[..., Any]) -> dict[str, Any]:
-    """The results that the steps open on. `fetch(function, *arguments)` gets each from the lessons' own cache."""
-    cohort, failure, seed = patients.cleveland(tables), patients.heart_failure(tables), DEFAULT_SEED
-    split = fetch(splitting.split, cohort, seed)
-    sweep, panel = fetch(overfitting.depth_sweep, split), fetch(forest.panel, split).scores(TREES)
-    noise = fetch(importance.with_noise, cohort, seed, importance.NOISE_LEVELS[-1])
+def naming(case: str) -> dict[str, str]:
+    """The parameter that a link needs, to open on these patients."""
+    return {} if case == HEART else {"cohort": case}
+
+
+def facts(tables: Tables, fetch: Fetch, case: Case | None = None) -> dict[str, Any]:
+    """The results that the steps open on. `fetch` gets each from the lessons' own cache."""
+    on, heart = Opening.of(tables, case, fetch=fetch), Opening.of(tables, fetch=fetch)
+    sweep, noise = result(overfitting.depth_sweep(on), fetch), result(importance.with_noise(on), fetch)
+    predictions = result(thresholds.predictions(on), fetch)
     return {
-        "tree": fetch(tree.fit, split, 3).test_scores,
-        "root": fetch(cuts.search, split.train).best.sides,
+        "tree": result(tree.fitted(on), fetch).test_scores,
+        "root": result(splits.search(on), fetch).best.sides,
         "deep": sweep.at(DEEP),
         "best": sweep.best,
-        "lottery": fetch(instability.lottery, cohort),
-        "panel": panel,
-        "contest": {name: result.scores for name, result in fetch(forest.comparison, cohort, seed).models.items()},
-        "noise_rank": noise.rank(importance.NOISE),
-        "noise_drop": noise.permutation[importance.NOISE],
-        "leaky": fetch(leakage.prognosis, failure, seed, failure.features).validation,
-        "honest": fetch(leakage.prognosis, failure, seed, leakage.ON_ADMISSION).validation,
-        "lab": fetch(leak_lab.selection, tables, seed),
-        "people": Clinic(panel.test, RARE / 100).people,
-        "calibration": fetch(thresholds.predictions, split, "forest").calibration,
-        "journey": fetch(validation.journey, tables, seed, "all"),
+        "lottery": result(overfitting.lottery(on), fetch),
+        "panel": result(forest.panel(on), fetch).scores(forest_size(on.cohort)),
+        "contest": {name: each.scores for name, each in result(forest.contest(on), fetch).models.items()},
+        "noise_rank": noise.rank(NOISE),
+        "noise_drop": noise.permutation[NOISE],
+        "leaky": result(leakage.leaky(on), fetch).validation,
+        "honest": result(leakage.honest(on), fetch).validation,
+        "lab": result(leakage.trial(on, "selection"), fetch),
+        "people": Clinic(predictions.scores[50], RARE / 100).people,
+        "calibration": predictions.calibration,
+        "journey": result(validation.journey(heart), fetch),
+        "appraised": result(thresholds.predictions(heart), fetch).scores[50],
     }
 
 
-def club_facts(fetch: Callable[..., Any]) -> dict[str, Any]:
+def club_facts(fetch: Fetch) -> dict[str, Any]:
     """The same for the journal club, apart so that neither sheet waits for the other's models."""
-    study, seed = files.bundled_support(), DEFAULT_SEED
-    cohort = support.cohort(study)
+    on = Opening.of(files.bundled(), fetch=fetch)
     return {
-        "areas": {model: fetch(boosting.entrant, cohort, seed, model, "all").auc for model in prognosis.MODELS},
-        "shuffled": fetch(explanations.small_study, cohort, seed, 1, True).tested.auc,
-        "balanced": fetch(imbalance.comparison, support.cohort(study, support.ONE_WEEK), seed).models,
-        "cheat": fetch(paper.write, study, seed, ("balance",)),
+        "areas": {model: result(boosting.entrant(on, model), fetch).auc for model in MODELS},
+        "shuffled": result(explanations.small_study(on, shuffled=True), fetch).tested.auc,
+        "balanced": result(imbalance.comparison(on), fetch).models,
+        "cheat": result(paper.written(on, ("balance",)), fetch),
     }

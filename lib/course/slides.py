@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from itertools import accumulate
 
+from lib.course import runsheets
 from lib.course.plans import Plan
 from lib.course.questions import QUESTIONS
 
 _OWN_MINUTES = 2
-# The story's scenes, and the frames that Next stops at. `None` is a slider's opening.
+# The story's scenes in order, by the names of the functions that build them, and the frames that Next stops at.
+# `None` is a slider's opening.
 SCENES: dict[str, tuple[int | None, ...]] = {
     "meet": (0, 1),
     "cut": (None, 6, 10, 14),
@@ -91,9 +93,6 @@ class Part:
 
 def minutes_of(plan_name: str) -> dict[str, int]:
     """Each step, before any is skipped."""
-    # Imported here, because it brings scikit-learn, which `home` must not wait for.
-    from lib.course import runsheets
-
     return _STORY if plan_name == "story" else {each.name: each.end - each.start for each in runsheets.sheet(plan_name)}
 
 
@@ -101,13 +100,13 @@ def _asking(step: str, name: str) -> list[Slide]:
     return [Slide(step, kind, name) for kind in ("ask", "tally", "reveal")]
 
 
-def _slides(step: str) -> list[Slide]:
+def _slides(step: str, case: str) -> list[Slide]:
     if step.startswith("story_"):
         return [Slide(step, "scene", "" if at is None else str(at)) for at in SCENES[step.removeprefix("story_")]]
     if step.startswith("own_") and step not in _SHOWN:
         return _asking(step, step)
     slides = [Slide(step, kind, item) for kind, item in _SHOWN.get(step, [("figure", "")])]
-    for name in _ASKED.get(step, ()):
+    for name in [name for name in _ASKED.get(step, ()) if QUESTIONS[name].is_asked_on(case)]:
         ask, tally, reveal = _asking(step, name)
         slides = (
             [ask, tally, *slides, reveal] if QUESTIONS[name].kind == "prediction" else [*slides, ask, tally, reveal]
@@ -124,4 +123,7 @@ def parts(plan: Plan) -> list[Part]:
         minutes |= {each.name: _OWN_MINUTES for each in plan.questions if each.after == step}
     minutes |= {each.name: _OWN_MINUTES for each in plan.questions if each.after not in steps} | {"end": 0}
     ends = accumulate(minutes.values())
-    return [Part(name, end - minutes[name], end, tuple(_slides(name))) for name, end in zip(minutes, ends, strict=True)]
+    return [
+        Part(name, end - minutes[name], end, tuple(_slides(name, plan.cohort)))
+        for name, end in zip(minutes, ends, strict=True)
+    ]

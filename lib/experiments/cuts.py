@@ -6,11 +6,15 @@ from functools import cached_property
 import numpy as np
 
 from lib.cohorts.patients import Cohort
-from lib.experiments.grower import midpoints
+from lib.experiments.grower import both_sides, midpoints, some_cuts
 from lib.experiments.rules import TreeQuestion
 from lib.measures.impurity import Division
 from lib.measures.printing import compare
 from lib.measures.scores import Proportion, Scores, by_majority, share
+
+MOST_CUTS = 200
+# The counts at every cut would spell out each patient's value and outcome.
+_PRIVATE_CUTS = 10
 
 
 @dataclass(frozen=True)
@@ -66,14 +70,28 @@ class Search:
         return "best_here" if prints_like(self.best_of[cut.question.feature]) else "beatable"
 
 
+def _best_by_entropy(values: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """The one cut, or none if the values are all alike."""
+    counts = ((part, size) for size, cases in both_sides(values, y) for part in (cases, size - cases))
+    after = -np.sum([part * np.log2(part.clip(1) / size) for part, size in counts], axis=0)
+    return midpoints(values)[np.argsort(after, kind="stable")[:1]]
+
+
 def search(patients: Cohort) -> Search:
+    """A column with very many values keeps a spread of its cuts, with the best by each measure among them."""
+
     def cut(feature: str, at: float) -> Cut:
         yes = patients.column(feature) <= at
         sides = Division(share(patients.y[yes]), share(patients.y[~yes]))
         return Cut(TreeQuestion(feature, at, patients.about(feature)), sides)
 
-    candidates = {name: midpoints(patients.column(name)).round(3).tolist() for name in patients.features}
-    return Search(patients, {name: {at: cut(name, at) for at in cuts} for name, cuts in candidates.items()})
+    def candidates(feature: str) -> list[float]:
+        values, most = patients.column(feature), _PRIVATE_CUTS if patients.private else MOST_CUTS
+        kept = np.union1d(some_cuts(values, patients.y, most), _best_by_entropy(values, patients.y))
+        return kept.round(patients.about(feature).decimals + 1).tolist()
+
+    found = {name: {at: cut(name, at) for at in candidates(name)} for name in patients.features}
+    return Search(patients, {name: cuts for name, cuts in found.items() if cuts})
 
 
 # Invented.

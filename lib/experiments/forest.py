@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from lib.cohorts.patients import Cohort, Split
-from lib.experiments.models import RECIPES, TREES, CrossValidation, fit_forest, five_fold, fold_margin
+from lib.experiments.models import RECIPES, CrossValidation, fit_forest, five_fold, fold_margin, forest_size
+from lib.experiments.tree import MOST_LISTED
 from lib.measures.printing import compare
 from lib.measures.scores import Estimate, Proportion, Scores, score, share
 
@@ -48,7 +49,7 @@ class Ballot:
 class Panel:
     """Every tree's vote on every patient. The first k rows are the forest of k trees, so nothing is refitted.
 
-    Fully grown trees have pure leaves, so a vote is 0 or 1 and their mean is the forest's risk.
+    A tree votes with its leaf's majority. Fully grown leaves are pure, unless patients share every finding.
     """
 
     split: Split
@@ -91,8 +92,8 @@ class Panel:
 
     @cached_property
     def patients(self) -> list[int]:
-        """Row numbers of the training patients."""
-        return sorted(self.split.train.ids.tolist())
+        """Row numbers of the first training patients."""
+        return sorted(self.split.train.ids.tolist())[:MOST_LISTED]
 
     def ballot(self, patient: int) -> Ballot:
         index = self.split.train.ids.tolist().index(patient)
@@ -121,8 +122,13 @@ class Panel:
         return float((self.test_votes == self.split.test.y).mean())
 
 
+def tree_counts(trees: int) -> tuple[int, ...]:
+    """The stops on the way to a forest of this many."""
+    return tuple(count for count in TREE_COUNTS if count <= trees)
+
+
 def panel(split: Split, features: int | str = "sqrt") -> Panel:
-    forest = fit_forest(split.train, TREES, features)
+    forest = fit_forest(split.train, forest_size(split.train), features)
     return Panel(split, forest.draws, forest.votes(split.train) > 0.5, forest.votes(split.test) > 0.5)
 
 

@@ -1,4 +1,4 @@
-"""A whole decision tree in plain NumPy. X has a row a patient; y is 1 for disease."""
+"""A whole decision tree in plain NumPy. X has a row a patient; y is 1 for the outcome."""
 
 from dataclasses import dataclass
 
@@ -20,12 +20,35 @@ def midpoints(values: np.ndarray) -> np.ndarray:
     return (distinct[:-1] + distinct[1:]) / 2
 
 
+def both_sides(values: np.ndarray, y: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+    """The patients and the cases to the left of each of the `midpoints`, and then those to the right."""
+    _, position = np.unique(values, return_inverse=True)
+    patients, cases = np.bincount(position).cumsum()[:-1], np.bincount(position, y).cumsum()[:-1]
+    return [(patients, cases), (len(y) - patients, y.sum() - cases)]
+
+
+def gains(values: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """What `split_gain` gives at each of the `midpoints`, all at once."""
+    left, right = (size * (1 - (cases / size) ** 2 - (1 - cases / size) ** 2) for size, cases in both_sides(values, y))
+    return gini(y) - (left + right) / len(y)
+
+
+def some_cuts(values: np.ndarray, y: np.ndarray, most: int) -> np.ndarray:
+    """Every midpoint, if there are few. Otherwise the best one, and others spread evenly among the patients."""
+    cuts = midpoints(values)
+    if len(cuts) <= most:
+        return cuts
+    spread = np.searchsorted(cuts, np.quantile(values, np.arange(1, most) / most)).clip(max=len(cuts) - 1)
+    return cuts[np.union1d(spread, gains(values, y).argmax())]
+
+
 def best_split(X: np.ndarray, y: np.ndarray) -> tuple[float, int, float] | None:
     """Try every cut of every column. Returns the winner's gain, column and cut."""
-    candidates = [
-        (split_gain(y, values <= cut), column, cut) for column, values in enumerate(X.T) for cut in midpoints(values)
-    ]
-    return max(candidates, key=lambda candidate: candidate[0], default=None)
+    winners = []
+    for column, values in enumerate(X.T):
+        if len(found := gains(values, y)):
+            winners.append((found.max(), column, midpoints(values)[found.argmax()]))
+    return max(winners, key=lambda winner: winner[0], default=None)
 
 
 @dataclass(frozen=True)

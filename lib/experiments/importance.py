@@ -8,13 +8,15 @@ import numpy as np
 
 from lib.cohorts.patients import DEFAULT_SEED, Cohort
 from lib.cohorts.splitting import folds
-from lib.experiments.models import CrossValidation, Forest, fit_forest, fold_splits
+from lib.experiments.models import CrossValidation, Forest, fold_splits, usual_forest
 from lib.measures.printing import as_printed
 from lib.measures.scores import Proportion, share
 
 NOISE = "random_id"
 NOISE_LEVELS = (2, 10, 100, 1000)
 SHUFFLES = 10
+# A large cohort's folds are steady with fewer.
+_FEWER_SHUFFLES = 3
 ORIGINAL = "ca"
 COPIES = (0, 1, 3)
 COPY_ERROR = 0.05
@@ -22,7 +24,11 @@ COPY_ERROR = 0.05
 _NEGLIGIBLE, _HIDDEN_SHARE = 1, 0.6
 
 
-def _shuffles(patients: int, repeats: int) -> np.ndarray:
+def shuffles(cohort: Cohort) -> int:
+    return _FEWER_SHUFFLES if cohort.large else SHUFFLES
+
+
+def _orders(patients: int, repeats: int) -> np.ndarray:
     """The row orders that `permutation_importance(random_state=42)` uses: each shuffle acts on the last."""
     generator = np.random.RandomState(np.random.RandomState(DEFAULT_SEED).randint(np.iinfo(np.int32).max + 1))
     step, orders = np.arange(patients), [np.arange(patients)]
@@ -36,11 +42,22 @@ def shuffled_risks(
     forest: Forest, test: Cohort, groups: Sequence[Sequence[int]], repeats: int = SHUFFLES
 ) -> np.ndarray:
     """Risks by group, shuffle and patient, with each group of columns shuffled together. One pass through the trees."""
-    orders = _shuffles(len(test), repeats)
-    copies = np.tile(test.X32, (len(groups), repeats, 1, 1))
-    for copy, columns in zip(copies, groups, strict=True):
-        copy[:, :, columns] = test.X32[:, columns][orders]
-    return forest.risk(copies.reshape(-1, len(test.features))).reshape(len(groups), repeats, len(test))
+    orders = _orders(len(test), repeats)
+    patients, variants, places, count = np.arange(len(test)), [test.X32], [], len(test)
+    for columns in groups:
+        values = test.X32[:, columns]
+        # A shuffle often hands a patient a value that they had already, so each different row is predicted once.
+        _, donors, kinds = np.unique(values, axis=0, return_index=True, return_inverse=True)
+        changed = kinds[orders] != kinds
+        pairs, position = np.unique((kinds[orders] * len(test) + patients)[changed], return_inverse=True)
+        rows = test.X32[pairs % len(test)]
+        rows[:, columns] = values[donors[pairs // len(test)]]
+        place = np.tile(patients, (repeats, 1))
+        place[changed] = count + position
+        variants.append(rows)
+        places.append(place)
+        count += len(rows)
+    return forest.risk(np.vstack(variants))[np.array(places)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +69,7 @@ class Importances:
     drops: np.ndarray
     validation: CrossValidation
     joint_drop: float
+    together: tuple[str, ...] = ()
 
     @cached_property
     def impurity(self) -> dict[str, float]:
@@ -99,9 +117,9 @@ def importances(cohort: Cohort, seed: int, together: Sequence[str] = ()) -> Impo
     parts = folds(cohort, seed)
     impurity, drops, risks = [], [], []
     for part in fold_splits(cohort, parts):
-        forest = fit_forest(part.train)
+        forest = usual_forest(part.train)
         risks.append(forest.risk(part.test.X32))
-        shuffled = ((shuffled_risks(forest, part.test, groups) > 0.5) == part.test.y).mean(axis=2)
+        shuffled = ((shuffled_risks(forest, part.test, groups, shuffles(cohort)) > 0.5) == part.test.y).mean(axis=2)
         drops.append(((risks[-1] > 0.5) == part.test.y).mean() - shuffled)
         impurity.append(forest.impurity_importance())
     lost = np.array(drops)
@@ -111,6 +129,7 @@ def importances(cohort: Cohort, seed: int, together: Sequence[str] = ()) -> Impo
         drops=lost[:, :-1],
         validation=CrossValidation.gather(cohort, parts, risks),
         joint_drop=float(lost[:, -1].mean()),
+        together=tuple(together),
     )
 
 
@@ -122,18 +141,18 @@ def with_noise(cohort: Cohort, seed: int, levels: int) -> Importances:
     return importances(cohort.add(NOISE, random_ids(len(cohort), levels)), seed)
 
 
-def with_copies(cohort: Cohort, seed: int, copies: int) -> Importances:
-    """Invented second readings of the fluoroscopy: the same value, redrawn for about one patient in twenty."""
-    generator, original = np.random.default_rng(DEFAULT_SEED), cohort.column(ORIGINAL)
+def with_copies(cohort: Cohort, seed: int, copies: int, twin: str = ORIGINAL) -> Importances:
+    """Invented second readings of one column: the same value, redrawn for about one patient in twenty."""
+    generator, original = np.random.default_rng(DEFAULT_SEED), cohort.measured(twin)
     names = [f"copy_{number + 1}" for number in range(copies)]
     for name in names:
         redrawn = generator.random(len(cohort)) < COPY_ERROR
         cohort = cohort.add(name, np.where(redrawn, generator.permutation(original), original))
-    return importances(cohort, seed, together=[ORIGINAL, *names])
+    return importances(cohort, seed, together=[twin, *names])
 
 
 def masking(alone: Importances, copied: Importances) -> str:
     if copied.features == alone.features:
         return "alone"
-    before, now = (as_printed(result.permutation[ORIGINAL], ".1%") for result in (alone, copied))
+    before, now = (as_printed(result.permutation[copied.together[0]], ".1%") for result in (alone, copied))
     return "hidden" if now < _HIDDEN_SHARE * before and round(before - now, 1) >= _NEGLIGIBLE else "unclear"

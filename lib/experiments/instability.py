@@ -91,7 +91,9 @@ def swap(parts: Split, patients: int, draw: int) -> Swap:
     newcomers, rest = parts.test.take(joining[:patients]), parts.test.take(joining[patients:])
     swapped = parts.train.take(np.arange(len(parts.train)))
     swapped.X[leaving], swapped.y[leaving], swapped.ids[leaving] = newcomers.X, newcomers.y, newcomers.ids
-    return Swap(tree.fit(Split(parts.train, rest), 3), tree.fit(Split(swapped, rest), 3))
+    if swapped.gaps is not None:
+        swapped.gaps[leaving] = newcomers.gaps
+    return Swap(tree.fit(Split(parts.train, rest), 3), tree.fit(Split.of(swapped, rest), 3))
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +105,7 @@ class Refits:
 
     @cached_property
     def patients(self) -> list[int]:
-        return sorted(self.test.ids.tolist())
+        return sorted(self.test.ids.tolist())[: tree.MOST_LISTED]
 
     def of(self, model: str, patient: int) -> np.ndarray:
         return self.risks[model][:, self.test.ids.tolist().index(patient)]
@@ -127,5 +129,9 @@ def refits(parts: Split) -> Refits:
     """Each refit learns from a bootstrap sample: the study as it might have been run again."""
     samples = np.random.default_rng(DEFAULT_SEED).integers(len(parts.train), size=(REFITS, len(parts.train)))
     recipes = {"tree": small_tree, "forest": small_forest}
-    risks = {name: [fit(parts.train.take(rows), parts.test) for rows in samples] for name, fit in recipes.items()}
+    risks: dict[str, list[np.ndarray]] = {name: [] for name in recipes}
+    for rows in samples:
+        again = Split.of(parts.train.take(rows), parts.test)
+        for name, fit in recipes.items():
+            risks[name].append(fit(again.train, again.test))
     return Refits(parts.test, {name: np.array(values) for name, values in risks.items()})

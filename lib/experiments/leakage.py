@@ -1,4 +1,4 @@
-"""Lesson `leakage`: predicting death with a column that is only known afterwards."""
+"""Lesson `leakage`: predicting the outcome with a column that is only known afterwards."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,7 @@ import numpy as np
 from lib.cohorts.columns import FAILURE_PREDICTORS
 from lib.cohorts.patients import Cohort
 from lib.cohorts.splitting import folds
-from lib.experiments.models import CrossValidation, fit_forest, fold_splits
+from lib.experiments.models import CrossValidation, fold_splits, usual_forest
 from lib.measures.discrimination import auc
 from lib.measures.scores import Proportion, share
 
@@ -18,14 +18,15 @@ HORIZON_DAYS = 180
 
 @dataclass(frozen=True, eq=False)
 class Prognosis:
-    """`importance` is by impurity, largest first."""
+    """`importance` is by impurity, largest first. `known_later` are the leaks among its columns."""
 
     validation: CrossValidation
     importance: dict[str, float]
+    known_later: tuple[str, ...] = ()
 
     @property
     def leaks(self) -> bool:
-        return LEAK in self.importance
+        return bool(self.known_later)
 
     @property
     def top(self) -> str:
@@ -37,11 +38,11 @@ def prognosis(cohort: Cohort, seed: int, known: tuple[str, ...]) -> Prognosis:
     parts = folds(cohort, seed)
     risks, importance = [], np.zeros(len(known))
     for part in fold_splits(cohort, parts):
-        forest = fit_forest(part.train)
+        forest = usual_forest(part.train)
         risks.append(forest.risk(part.test.X32))
         importance += forest.impurity_importance() / len(parts)
     ranked = {known[index]: float(importance[index]) for index in np.argsort(-importance)}
-    return Prognosis(CrossValidation.gather(cohort, parts, risks), ranked)
+    return Prognosis(CrossValidation.gather(cohort, parts, risks), ranked, cohort.known_later)
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,8 @@ class FollowUp:
 
 
 def follow_up(cohort: Cohort) -> FollowUp:
-    days = cohort.column(LEAK)
+    """Of the first column that is known only later, which in the bundled cases is the follow-up time."""
+    days = cohort.column(cohort.known_later[0])
     died, survived = days[cohort.y == 1], days[cohort.y == 0]
-    return FollowUp(np.median(died), np.median(survived), auc(cohort.y, -days), share(survived < HORIZON_DAYS))
+    alone = max(auc(cohort.y, -days), auc(cohort.y, days))
+    return FollowUp(np.median(died), np.median(survived), alone, share(survived < HORIZON_DAYS))

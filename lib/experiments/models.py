@@ -1,5 +1,6 @@
 """The three models that the lessons share, and cross-validation of any of them."""
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -9,15 +10,14 @@ import numpy as np
 
 from lib.cohorts.patients import DEFAULT_SEED, Cohort, Split
 from lib.cohorts.splitting import Folds, folds
+from lib.experiments.builder import grow_forest
 from lib.late import scipy, sklearn
 from lib.measures.discrimination import auc, roc
 from lib.measures.scores import Scores, accuracy, score
 
 TREES = 300
-# For experiments that refit many times; the answer barely moves, and the wait is a third.
+# For experiments that refit many times, and for large cohorts; the answer barely moves, and the wait is a third.
 FEWER_TREES = 100
-# Up to here, sorting a patient drawn twice as two rows is quicker than having scikit-learn check their weight.
-_FEW_PATIENTS = 400
 # A leaf of one patient has the same risk whatever their weight, so a forest with weights needs larger leaves.
 WEIGHTED_LEAF = 10
 
@@ -49,7 +49,7 @@ class Forest:
     def risk(self, X32: np.ndarray) -> np.ndarray:
         total = np.zeros(len(X32))
         for tree in self.trees:
-            total += tree.predict(X32)[:, 1]
+            total += tree.value[:, 0, 1].take(tree.apply(X32))
         return total / len(self.trees)
 
     def impurity_importance(self) -> np.ndarray:
@@ -58,30 +58,20 @@ class Forest:
 
 
 def fit_forest(train: Cohort, trees: int = TREES, features: int | str = "sqrt") -> Forest:
-    """The same trees as `RandomForestClassifier(trees, random_state=42)`, bit for bit; a test holds it to that.
-
-    On a few hundred patients that class spends most of its time cloning, checking and seeding each tree.
-    """
-    grown, draws = [], np.empty((trees, len(train)), dtype=np.int8 if train.weights is None else np.int32)
-    generator = np.random.RandomState(DEFAULT_SEED)
-    # Weights decide who is drawn, as they do in scikit-learn's forest.
-    chances = None if train.weights is None else train.weights / train.weights.sum()
-    tree = sklearn.tree.DecisionTreeClassifier(
-        max_features=features, min_samples_leaf=1 if chances is None else WEIGHTED_LEAF, random_state=generator
+    """The same trees as `RandomForestClassifier(trees, max_features=features, random_state=42)`."""
+    total = len(train.features)
+    offered = (
+        {"sqrt": math.isqrt(total), "log2": int(math.log2(total))}[features] if isinstance(features, str) else features
     )
-    with sklearn.config_context(skip_parameter_validation=True, assume_finite=True):
-        for index, seed in enumerate(generator.randint(np.iinfo(np.int32).max, size=trees)):
-            generator.seed(seed)
-            rows = generator.choice(len(train), len(train), p=chances)
-            draws[index], outcomes = np.bincount(rows, minlength=len(train)), train.y[rows]
-            generator.seed(seed)
-            # A draw that lacks one of the outcomes needs weights, or its tree would have no risk for that one.
-            if chances is None and len(train) <= _FEW_PATIENTS and 0 < outcomes.sum() < len(train):
-                tree.fit(train.X32[rows], outcomes, check_input=False)
-            else:
-                tree.fit(train.X32, train.y, draws[index].astype(float), check_input=False)
-            grown.append(tree.tree_)
-    return Forest(grown, draws)
+    return Forest(*grow_forest(train, trees, max(1, offered), 1 if train.weights is None else WEIGHTED_LEAF))
+
+
+def forest_size(cohort: Cohort) -> int:
+    return FEWER_TREES if cohort.large else TREES
+
+
+def usual_forest(train: Cohort) -> Forest:
+    return fit_forest(train, FEWER_TREES) if train.large else fit_forest(train)
 
 
 def small_tree(train: Cohort, test: Cohort) -> np.ndarray:
@@ -93,7 +83,7 @@ def full_tree(train: Cohort, test: Cohort) -> np.ndarray:
 
 
 def forest(train: Cohort, test: Cohort) -> np.ndarray:
-    return fit_forest(train).risk(test.X32)
+    return usual_forest(train).risk(test.X32)
 
 
 def small_forest(train: Cohort, test: Cohort) -> np.ndarray:
@@ -164,7 +154,7 @@ def fold_margin(gaps: np.ndarray) -> float:
 
 
 def fold_splits(cohort: Cohort, folds: Folds) -> list[Split]:
-    return [Split(cohort.take(train), cohort.take(test)) for train, test in folds]
+    return [Split.of(cohort.take(train), cohort.take(test)) for train, test in folds]
 
 
 def cross_validate(recipe: Recipe, cohort: Cohort, folds: Folds) -> CrossValidation:

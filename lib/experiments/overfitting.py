@@ -135,8 +135,8 @@ def _edges(split: Split) -> list[float]:
     return np.column_stack([everyone.min(axis=0) - margin, everyone.max(axis=0) + margin]).ravel().tolist()
 
 
-def decision_map(split: Split, depth: int) -> DecisionMap:
-    train, test = split.train.keep(MAP_FEATURES), split.test.keep(MAP_FEATURES)
+def decision_map(split: Split, depth: int, features: tuple[str, ...] = MAP_FEATURES) -> DecisionMap:
+    train, test = split.train.keep(features), split.test.keep(features)
     model = fit_tree(train, depth)
     fitted = model.tree_
 
@@ -156,5 +156,5 @@ def decision_map(split: Split, depth: int) -> DecisionMap:
     )
 
 
-def decision_maps(split: Split) -> tuple[DecisionMap, ...]:
-    return tuple(decision_map(split, depth) for depth in DEPTHS)
+def decision_maps(split: Split, features: tuple[str, ...] = MAP_FEATURES) -> tuple[DecisionMap, ...]:
+    return tuple(decision_map(split, depth, features) for depth in DEPTHS)

@@ -12,6 +12,10 @@ from lib.experiments.models import fit_tree, tree_risk
 from lib.experiments.rules import Node, recordable
 from lib.measures.scores import Proportion, Scores, score, share
 
+# A slider's options and a list's patients are all sent to the browser.
+_MOST_OPTIONS = 500
+MOST_LISTED = 250
+
 
 def readable(model: Any, train: Cohort, start: str = "") -> Node:
     fitted = model.tree_
@@ -50,9 +54,9 @@ class FittedTree:
         return ("cleared", "false_alarms", "missed", "found")[2 * self.test.y[patient] + (self.risks[patient] > 0.5)]
 
     def patients(self, group: str) -> dict[int, int]:
-        """Row number to position, for the test patients with that verdict, or "all"."""
+        """Row number to position, for the first test patients with that verdict, or "all"."""
         chosen = (index for index in range(len(self.test)) if group in ("all", self.verdict(index)))
-        return dict(sorted((int(self.test.ids[index]), index) for index in chosen))
+        return dict(sorted((int(self.test.ids[index]), index) for index in chosen)[:MOST_LISTED])
 
 
 def fit(split: Split, depth: int) -> FittedTree:
@@ -99,8 +103,11 @@ def chest_pain(cohort: Cohort) -> ChestPain:
 def possible_findings(cohort: Cohort, feature: str) -> tuple[Sequence[float], float]:
     """The values that a learner may set, and the one to start from."""
     column, values = cohort.about(feature), np.sort(cohort.column(feature))
-    middle = float(values[len(values) // 2])
-    if column.decimals:
-        scale = 10**column.decimals
-        return [step / scale for step in range(round(values[0] * scale), round(values[-1] * scale) + 1)], middle
-    return column.codes or range(int(values[0]), int(values[-1]) + 1), int(middle)
+    middle, scale = float(values[len(values) // 2]), 10**column.decimals
+    lowest, highest = round(values[0] * scale), round(values[-1] * scale)
+    if column.codes or (not column.decimals and highest - lowest < _MOST_OPTIONS):
+        return column.codes or range(lowest, highest + 1), int(middle)
+    # In units of the last decimal: 1, 10, 100 and so on.
+    step = 10 ** len(str((highest - lowest) // _MOST_OPTIONS).lstrip("0"))
+    steps = range(lowest // step * step, highest + step, step)
+    return sorted({middle, *(each / scale for each in steps)}), middle

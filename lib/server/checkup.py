@@ -11,6 +11,7 @@ from pathlib import Path
 
 from lib.cohorts import files
 from lib.cohorts.tables import DataError
+from lib.course import fitness
 from lib.rooms import database
 from lib.rooms.database import RoomError
 from lib.server import address, caches, config, defaults, deployment, prepared, probe
@@ -33,6 +34,11 @@ def _settings() -> Iterator[Line]:
     yield (
         ("note", "Uploads are on: visitors' files reach this server.") if chosen.uploads else ("ok", "Uploads are off.")
     )
+    for case in chosen.own_cases:
+        rows = "private" if case.is_private else "open to every visitor"
+        counts = f"{len(case.cohort):,} patients, {case.cohort.events:,} with the outcome"
+        yield "ok" if case.is_private else "note", f"Case {case.name}: {counts}. Its rows are {rows}."
+        yield from (("note", f"Case {case.name}: {doubt}") for doubt in fitness.doubts(case))
     if url := config.setting("TREE_ROUNDS_URL"):
         link = address.link("workshop")
         yield (
@@ -47,14 +53,15 @@ def _settings() -> Iterator[Line]:
 def _data() -> Iterator[Line]:
     try:
         tables, problem = caches.source()
-        study = files.bundled_support()
+        study, breast = files.bundled_support(), files.bundled_breast()
     except DataError as error:
         yield "FAULT", f"Data: {error}."
         return
+    named = files.by_name(tables, study, breast)
     yield from (("FAULT", f"Data: using the bundled copy. {line}") for line in str(problem or "").splitlines())
     yield (
         "ok",
-        f"Data: {', '.join(f'{name} ({len(rows):,} rows)' for name, rows in files.by_name(tables, study).items())}.",
+        f"Data: {', '.join(f'{name} ({len(rows):,} rows)' for name, rows in named.items())}.",
     )
     if tables.failure_is_rounded:
         yield "note", "The heart-failure table is the rounded copy. `python -m lib.cohorts` fetches UCI's own."

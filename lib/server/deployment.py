@@ -8,14 +8,16 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from lib.cohorts import bundled
+from lib.cohorts.case import HEART, Case
 from lib.course import outline
 from lib.rooms import database
-from lib.server import config
+from lib.server import config, own_cases
 from lib.text import LANGUAGES
 
 NAMES = tuple(
     f"TREE_ROUNDS_{name}"
-    for name in ("TITLE", "LANGUAGE", "PARTS", "UPLOADS", "DATA", "WARM_UP", "RESTART", "URL", "ROOMS")
+    for name in ("TITLE", "LANGUAGE", "PARTS", "UPLOADS", "DATA", "WARM_UP", "RESTART", "URL", "ROOMS", "COHORTS")
 )
 _UPLOADS = "TREE_ROUNDS_UPLOADS"
 PARTS = {
@@ -39,6 +41,17 @@ class Deployment:
     hidden: frozenset[str] = frozenset()
     uploads: bool = False
     faults: tuple[str, ...] = ()
+    own_cases: tuple[Case, ...] = ()
+
+    @property
+    def case_names(self) -> tuple[str, ...]:
+        return (*bundled.NAMES, *(case.name for case in self.own_cases))
+
+    def case(self, name: str) -> Case | None:
+        """None for the heart's, and for a name that this server does not have."""
+        if name in bundled.NAMES and name != HEART:
+            return bundled.other(name)
+        return next((case for case in self.own_cases if case.name == name), None)
 
 
 def _names_within(stored: Mapping[str, Any]) -> Iterator[str]:
@@ -95,7 +108,8 @@ def read() -> Deployment:
     hidden = {page for part, pages in PARTS.items() if part not in shown for page in pages}
     if not outline.QUIZZES.keys() & shown:
         hidden.add("quiz")
-    return Deployment(title[:_LONGEST_TITLE], code, frozenset(hidden), allowed, tuple(faults))
+    cases, left_out = own_cases.read(config.setting("TREE_ROUNDS_COHORTS", "", stored or {}))
+    return Deployment(title[:_LONGEST_TITLE], code, frozenset(hidden), allowed, (*faults, *left_out), cases)
 
 
 def rooms_path() -> Path:

@@ -1,13 +1,17 @@
-"""The results that the story tells of. They are the lessons' own, at the default seed."""
+"""The results that the story tells of: the lessons' own experiments, at the default seed, on a case's sample."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
-from lib.cohorts import patients, splitting
+from lib.cohorts import bundled
+from lib.cohorts.case import Case
 from lib.cohorts.patients import DEFAULT_SEED, Cohort, Split
 from lib.cohorts.tables import Tables
-from lib.course.lesson import Work
+from lib.course.lesson import Fetch, Opening, Work, compute, result
+from lib.course.lessons import forest as forest_lesson
+from lib.course.lessons import importance as importance_lesson
+from lib.course.lessons import leakage as leakage_lesson
+from lib.course.lessons import overfitting as overfitting_lesson
+from lib.course.lessons import validation as validation_lesson
 from lib.experiments import forest, importance, instability, leakage, tree, validation
 
 DEPTHS, SEEDS = (3, 5), (DEFAULT_SEED, 1, 2, 3, 4)
@@ -17,6 +21,8 @@ UNLIMITED = 1000
 
 @dataclass(frozen=True)
 class Facts:
+    """`cohort` are the patients drawn, and `failure` those who show the leak. `case` is None for the heart's."""
+
     cohort: Cohort
     failure: Cohort
     growing: tree.Grove
@@ -27,27 +33,30 @@ class Facts:
     leaky: leakage.Prognosis
     honest: leakage.Prognosis
     journey: validation.Journey
+    case: Case | None = None
 
 
-def slow_work(tables: Tables, split: Split) -> dict[str, Work]:
-    """By field of `Facts`, with the arguments that the lessons use, so that they share one fit."""
-    cohort, failure = patients.cleveland(tables), patients.heart_failure(tables)
+def _work(on: Opening) -> dict[str, Work]:
     # Chest pain's disputed code is a surprise for the first lesson.
-    without_pain = cohort.keep([name for name in cohort.features if name != "cp"])
+    told = [name for name in on.cohort.features if name != "cp" or not on.case.is_heart]
     return {
-        "growing": (tree.grove, (without_pain, (DEFAULT_SEED,), (1, 2, *DEPTHS, UNLIMITED))),
-        "dealt": (tree.grove, (cohort, SEEDS, (3,))),
-        "lottery": (instability.lottery, (cohort,)),
-        "panel": (forest.panel, (split,)),
-        "noise": (importance.with_noise, (cohort, DEFAULT_SEED, importance.NOISE_LEVELS[-1])),
-        "leaky": (leakage.prognosis, (failure, DEFAULT_SEED, failure.features)),
-        "honest": (leakage.prognosis, (failure, DEFAULT_SEED, leakage.ON_ADMISSION)),
-        "journey": (validation.journey, (tables, DEFAULT_SEED, "all")),
+        "growing": (tree.grove, (on.cohort.keep(told), (DEFAULT_SEED,), (1, 2, *DEPTHS, UNLIMITED))),
+        "dealt": (tree.grove, (on.cohort, SEEDS, (3,))),
+        "lottery": overfitting_lesson.lottery(on),
+        "panel": forest_lesson.panel(on),
+        "noise": importance_lesson.with_noise(on),
+        "leaky": leakage_lesson.leaky(on),
+        "honest": leakage_lesson.honest(on),
+        "journey": validation_lesson.journey(on),
     }
 
 
-def gather(tables: Tables, fetch: Callable[..., Any] = lambda function, *arguments: function(*arguments)) -> Facts:
-    """`fetch(function, *arguments)` may get each result from a cache."""
-    split = fetch(splitting.split, patients.cleveland(tables), DEFAULT_SEED)
-    results = {name: fetch(function, *arguments) for name, (function, arguments) in slow_work(tables, split).items()}
-    return Facts(patients.cleveland(tables), patients.heart_failure(tables), **results)
+def slow_work(tables: Tables, split: Split, sample: Case | None = None) -> dict[str, Work]:
+    """By field of `Facts`. `split` is of the `sample`, or else of the heart's patients."""
+    return _work(Opening(tables, (sample or bundled.heart(tables)).cohort, split, DEFAULT_SEED, sample))
+
+
+def gather(tables: Tables, fetch: Fetch = compute, case: Case | None = None) -> Facts:
+    on = Opening.of(tables, case and case.sample, fetch=fetch)
+    results = {name: result(work, fetch) for name, work in _work(on).items()}
+    return Facts(on.cohort, leakage_lesson.hindsight(on), **results, case=None if on.case.is_heart else case)

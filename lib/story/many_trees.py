@@ -21,6 +21,7 @@ PREVALENCES = (0.25, 0.1, 0.05)
 ABOVE_BARS = 180
 # Added to the heart-failure patients' numbers, so that none is taken for one of Cleveland's.
 OTHER_COHORT = 1000
+_MOST_BARS = 14
 # Each question's lesson and tab.
 QUESTIONS = {
     "unseen": ("overfitting", "depth"),
@@ -73,15 +74,20 @@ def noise(text: Text, facts: Facts) -> Scene:
     numbers = importance.random_ids(len(patients), most)
 
     def above_bars(by: np.ndarray) -> stage.Places:
-        return stage.histogram(patients, by * 16 // most, count=16, wide=3, baseline=ABOVE_BARS, rise=19)
+        return stage.histogram(patients, by * 16 // most, count=16, wide=3, baseline=ABOVE_BARS, rise=19, bottom=430)
 
     def bars(values: dict[str, float]) -> list[Shape]:
-        named, longest, shapes = (next(iter(values)), NOISE, "age"), max(values.values()), []
-        for row, (feature, value) in enumerate(values.items()):
+        named, shapes = [next(iter(values)), NOISE, *([] if facts.case else ["age"])], []
+        longest = max(map(abs, values.values())) or 1
+        # The random ID keeps the last place on the chart, however far down it ranks.
+        shown = list(dict.fromkeys([*list(values)[: _MOST_BARS - 1], NOISE, *values]))[:_MOST_BARS]
+        for row, feature in enumerate(shown):
+            value = values[feature]
             y, length, kind = 440 + 40 * row, 480 * value / longest, "suspect" if feature == NOISE else "bar"
+            length = max(length, -470)
             shapes.append(box(470 + min(0, length), y, max(abs(length), 3), 30, kind))
             if feature in named:
-                shapes.append(label(400, y + 28, wording.name(text, feature), "end"))
+                shapes.append(label(400, y + 28, stage.shortened(wording.name(text, feature), 395), "end"))
         return shapes
 
     scores = text("score", scores=result.validation.scores)
@@ -105,7 +111,7 @@ def noise(text: Text, facts: Facts) -> Scene:
     shuffled = replace(
         usual,
         choice=text("noise.choice.shuffled"),
-        says=text("noise.shuffled"),
+        says=text("noise.shuffled", drop=result.permutation[NOISE]),
         places=above_bars(np.random.default_rng(0).permutation(numbers)),
         shapes=[stage.level(ABOVE_BARS), *bars(result.permutation)],
     )
@@ -113,30 +119,35 @@ def noise(text: Text, facts: Facts) -> Scene:
 
 
 def leak(text: Text, facts: Facts) -> Scene:
-    patients = replace(facts.failure, ids=facts.failure.ids + OTHER_COHORT)
+    patients, leaks = facts.failure, text.join(wording.name(text, name) for name in facts.failure.known_later[:2])
+    if facts.case is None or facts.case.hindsight is None:
+        patients = replace(patients, ids=patients.ids + OTHER_COHORT)
     frames = [
-        _by_risk(text, patients, run.risks, text(f"leak.choice.{name}"), text(f"leak.{name}", auc=run.auc))
+        _by_risk(text, patients, run.risks, text(f"leak.choice.{name}"), text(f"leak.{name}", auc=run.auc, name=leaks))
         for name, run in {"ask": facts.leaky.validation, "says": facts.honest.validation}.items()
     ]
     return Scene(name="leak", frames=frames)
 
 
 def clinic(text: Text, facts: Facts) -> Scene:
-    """Everyone without disease stays. Those with it leave, found and missed in their proportions."""
-    home = facts.journey.sites[HOME]
-    everyone, called = home.patients, home.risks > 0.5
+    """Everyone without the outcome stays. Those with it leave, found and missed in their proportions."""
+    if facts.case:
+        everyone, called = facts.panel.split.train, facts.panel.out_of_bag_risks(PANELS[-1]) > 0.5
+    else:
+        home = facts.journey.sites[HOME]
+        everyone, called = home.patients, home.risks > 0.5
     found, missed, well = (np.flatnonzero(rows) for rows in (everyone.y & called, everyone.y & ~called, 1 - everyone.y))
 
     def frame(ill: int) -> Frame:
-        kept = round(ill * home.scores.sensitivity.value)
+        kept = round(ill * len(found) / everyone.events)
         rows = np.concatenate([found[:kept], missed[: ill - kept], well])
         patients, positive = everyone.take(rows), called[rows]
         scores = score(patients.y, positive)
         return Frame(
             choice=f"{patients.prevalence:.0%}",
             says=text("clinic.ask" if ill == everyone.events else "clinic.says", scores=scores),
-            places=pile(stage.ill_first(patients.take(positive)), MIDDLE, 150, 24, 38)
-            | pile(stage.ill_first(patients.take(~positive)), MIDDLE, 580, 24, 38),
+            places=pile(stage.ill_first(patients.take(positive)), MIDDLE, 150, 24, 38, room=230)
+            | pile(stage.ill_first(patients.take(~positive)), MIDDLE, 580, 24, 38, room=400),
             looks=looks(patients, positive),
             size=27,
             shapes=[
@@ -147,7 +158,9 @@ def clinic(text: Text, facts: Facts) -> Scene:
             score=text("score", scores=scores),
         )
 
-    fewer = (round(len(well) * share / (1 - share)) for share in PREVALENCES)
+    start = everyone.prevalence
+    shares = PREVALENCES if start > 1.2 * PREVALENCES[0] else (start / 2, start / 4, start / 8)
+    fewer = (max(1, round(len(well) * share / (1 - share))) for share in shares)
     return Scene(name="clinic", frames=[frame(ill) for ill in (everyone.events, *fewer)])
 
 
@@ -167,8 +180,11 @@ def travel(text: Text, facts: Facts) -> Scene:
     def frame(site: str) -> Frame:
         result, home = sites[site], sites[HOME].scores.sensitivity
         found, overall = result.scores.sensitivity, result.calibration.overall
-        says = text("travel.ask" if site == HOME else "travel.says", found=found, home=home, overall=overall)
-        shown = _by_risk(text, result.patients, result.risks, text(f"site.{site}"), says)
+        opening = "travel.borrowed" if facts.case else "travel.ask"
+        says = text(opening if site == HOME else "travel.says", found=found, home=home, overall=overall)
+        # Other numbers, so that no mark of another case is taken for one of these.
+        patients = replace(result.patients, ids=result.patients.ids + (2 * OTHER_COHORT if facts.case else 0))
+        shown = _by_risk(text, patients, result.risks, text(f"site.{site}"), says)
         gap = [] if site == HOME else _gap(text, overall.predicted, overall.observed.value)
         return replace(shown, shapes=[*shown.shapes, *gap])
 

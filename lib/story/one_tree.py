@@ -5,16 +5,25 @@ import numpy as np
 from lib.charts import wording
 from lib.cohorts.patients import DEFAULT_SEED, Cohort, Split
 from lib.experiments import tree
-from lib.experiments.rules import Node
+from lib.experiments.rules import Node, TreeQuestion
+from lib.measures.printing import compare
 from lib.measures.scores import score
-from lib.story import stage
+from lib.story import ruler, stage
 from lib.story.facts import DEPTHS, SEEDS, UNLIMITED, Facts
 from lib.story.stage import MIDDLE, SIDE, Frame, Places, Scene, Shape, box, label, line, looks, pile, unknown
 from lib.text import Text
 
-RATES, CUTS, FIRST_CUT = range(70, 210, 5), range(100, 195, 5), 115
+RATES, CUTS, FIRST_CUT = ruler.HEART_RATE.edges, ruler.HEART_RATE.cuts, ruler.HEART_RATE.first
 # Where the leaves' patients start, and below them the new patients.
 LEAVES_TOP, NEW_TOP = 330, 730
+
+
+def _who_is_drawn(text: Text, facts: Facts) -> str:
+    drawn = len(facts.cohort)
+    if facts.case is None or len(facts.case.cohort) == drawn:
+        return text("meet.everyone", patients=drawn)
+    kind = "enriched" if facts.case.sample_is_enriched else "sample"
+    return text(f"meet.{kind}", patients=drawn, total=len(facts.case.cohort))
 
 
 def meet(text: Text, facts: Facts) -> Scene:
@@ -25,11 +34,15 @@ def meet(text: Text, facts: Facts) -> Scene:
         return {"tag": "circle", "cx": places[first][0], "cy": places[first][1], "r": 30, "class": "strong"}
 
     waiting = pile(np.roll(everyone.ids, 142), MIDDLE, 120, 19, 48)
-    apart = pile(ill, 250, 200, 10, 44) | pile(well, 750, 200, 10, 44)
-    headings = [label(250, 130, text("meet.ill", count=len(ill))), label(750, 130, text("meet.well", count=len(well)))]
+    apart = pile(ill, 250, 200, 10, 44, room=770) | pile(well, 750, 200, 10, 44, room=770)
+    about = {"who": _who_is_drawn(text, facts)} if facts.case else {"age": everyone.findings(0)["age"]}
+    headings = [
+        *stage.wrapped(250, 130, text("meet.ill", count=len(ill)), 480),
+        *stage.wrapped(750, 130, text("meet.well", count=len(well)), 480),
+    ]
     before = Frame(
         choice=text("meet.before"),
-        says=text("meet.ask", age=everyone.findings(0)["age"], patients=len(everyone)),
+        says=text("meet.ask", patients=len(everyone), **about),
         places=waiting,
         looks=unknown(everyone),
         size=32,
@@ -37,7 +50,7 @@ def meet(text: Text, facts: Facts) -> Scene:
     )
     after = Frame(
         choice=text("meet.after"),
-        says=text("meet.seen"),
+        says=text("meet.seen_ill" if everyone.y[0] else "meet.seen"),
         places=apart,
         looks=looks(everyone),
         size=32,
@@ -47,28 +60,44 @@ def meet(text: Text, facts: Facts) -> Scene:
 
 
 def cut(text: Text, facts: Facts) -> Scene:
-    patients, rates = facts.cohort, facts.cohort.column("thalach")
-    places = stage.histogram(patients, np.searchsorted(RATES, rates) - 1, count=len(RATES) - 1, wide=2)
+    patients, feature = facts.cohort, facts.case.roles.first_cut if facts.case else "thalach"
+    column, values = patients.about(feature), patients.column(feature)
+    scale = ruler.of(patients, feature) if facts.case else ruler.HEART_RATE
+    bars, count = scale.bars(values), len(scale.edges) - 1
+    places = stage.histogram(patients, bars, count, wide=54 // count)
+    low_is_positive = bool(bars[patients.y == 1].mean() < bars[patients.y == 0].mean())
 
-    def x(rate: int) -> int:
-        return stage.across((rate - RATES[0]) / (RATES[-1] - RATES[0]))
+    def x(edge: float) -> int:
+        return stage.across(scale.share(edge))
 
-    def frame(at: int) -> Frame:
-        scores = score(patients.y, rates <= at)
-        ticks = [label(x(rate), 950, str(rate)) for rate in (100, 140, 180)]
-        side = [box(x(RATES[0]), 90, x(at) - x(RATES[0]), 810), label(x(RATES[0]), 70, text("positive"), "start")]
+    def frame(at: float) -> Frame:
+        positive = (values <= at) == low_is_positive
+        scores, end = score(patients.y, positive), x(scale.edges[0 if low_is_positive else -1])
+        ticks = [label(x(tick), 950, f"{tick:g}") for tick in scale.ticks]
+        side = [
+            box(min(end, x(at)), 90, abs(x(at) - end), 810),
+            label(end, 70, text("positive"), "start" if low_is_positive else "end"),
+        ]
+        rule = wording.condition(text, TreeQuestion(feature, at, column), low_is_positive)
         return Frame(
-            choice=wording.value(text, "thalach", at),
+            choice=rule if column.codes else wording.value(text, column, at),
             says=text("cut.says", scores=scores),
             places=places,
-            looks=looks(patients, rates <= at),
+            looks=looks(patients, positive),
             size=17,
             shapes=[*side, stage.level(), line((x(at), 90), (x(at), 900), kind="strong"), *ticks],
             score=text("score", scores=scores),
         )
 
-    frames, track = [frame(at) for at in CUTS], (x(CUTS[0]), x(CUTS[-1]))
-    return Scene(name="cut", frames=frames, invitation=text("cut.ask"), start=CUTS.index(FIRST_CUT), track=track)
+    name = wording.name(text, feature)
+    return Scene(
+        name="cut",
+        frames=[frame(at) for at in scale.cuts],
+        invitation=text("cut.ask", name=name),
+        start=scale.cuts.index(scale.first),
+        track=(x(scale.cuts[0]), x(scale.cuts[-1])) if len(scale.cuts) > 1 else None,
+        control=text("positive") if column.codes else f"{name} {'≤' if low_is_positive else '>'}",
+    )
 
 
 def _split(facts: Facts) -> Split:
@@ -102,7 +131,7 @@ def ask(text: Text, facts: Facts) -> Scene:
         if node.question is None:
             return [label(*spot(node.path), str(node.risk))]
         (x, y), answers = spot(node.path), ("yes", "no") if wording.asks_lower_side(node.question) else ("no", "yes")
-        shapes = [label(x, y, wording.asked(text, node.question))]
+        shapes = stage.wrapped(x, y, wording.asked(text, node.question), 0.98 * SIDE / 2 ** len(node.path))
         for child, answer in zip(node.children, answers, strict=True):
             to, below = spot(child.path)
             shapes.append(line((x, y + 20), (x, y + 70), (to, y + 70), (to, below - 50)))
@@ -114,7 +143,7 @@ def ask(text: Text, facts: Facts) -> Scene:
         (groups, called), places = _in_leaves(root, split.train), _set_aside(split)
         for path, group in groups.items():
             x, y = spot(path)
-            places |= pile(stage.ill_first(group), x, y + 45, 16 // depth, 27)
+            places |= pile(stage.ill_first(group), x, y + 45, 16 // depth, 27, room=870 - y)
         return Frame(
             choice=text(f"ask.choice{depth}"),
             says=text(f"ask.says{depth}", leaf=root.leaves()[0].risk),
@@ -164,7 +193,15 @@ class _Comb:
     def stack(self, patients: Cohort, top: int) -> Places:
         places = Places()
         for path, group in _in_leaves(self.root, patients)[0].items():
-            places |= pile(stage.ill_first(group), self.centres[path], top, self.wide[path], min(self.pitch, 22), 17)
+            places |= pile(
+                stage.ill_first(group),
+                self.centres[path],
+                top,
+                self.wide[path],
+                min(self.pitch, 22),
+                17,
+                room=SIDE - 10 - top,
+            )
         return places
 
     def fall(self, patients: Cohort) -> list[Places]:
@@ -183,10 +220,11 @@ def memorise(text: Text, facts: Facts) -> Scene:
     for fitted in (*(_grown(facts, depth) for depth in DEPTHS), perfect):
         comb, scores = _Comb(fitted.root), fitted.root.scores
         kind = "perfect" if fitted is perfect else "deep"
+        said = "nearly" if fitted is perfect and scores.accuracy.rest else kind
         frames.append(
             Frame(
                 choice=text(f"memorise.choice.{kind}", depth=comb.depth),
-                says=text(f"memorise.{kind}", leaves=len(comb.wide), right=scores.accuracy),
+                says=text(f"memorise.{said}", leaves=len(comb.wide), right=scores.accuracy),
                 places=comb.stack(split.train, LEAVES_TOP) | _set_aside(split),
                 looks=looks(split.train, _in_leaves(fitted.root, split.train)[1]) | unknown(split.test),
                 size=16,
@@ -194,9 +232,11 @@ def memorise(text: Text, facts: Facts) -> Scene:
                 score=text("score", scores=scores),
             )
         )
+    right, train = perfect.test_scores.accuracy, perfect.root.scores.accuracy
+    lesson = "new" if compare(right.value, train.value, ".0%") < 0 else "held"
     tested = Frame(
         choice=text("memorise.choice.new"),
-        says=text("memorise.new", right=perfect.test_scores.accuracy, simple=_grown(facts, 1).test_scores.accuracy),
+        says=text(f"memorise.{lesson}", right=right, train=train, simple=_grown(facts, 1).test_scores.accuracy),
         places=comb.stack(split.train, LEAVES_TOP) | comb.stack(split.test, NEW_TOP),
         looks=looks(split.train) | looks(split.test, perfect.risks > 0.5),
         size=16,
@@ -228,7 +268,7 @@ def luck(text: Text, facts: Facts) -> Scene:
                 size=26,
                 shapes=[
                     label(MIDDLE, 130, text("learning", count=len(split.train))),
-                    label(MIDDLE, 540, text("luck.root", root=wording.name(text, fitted.root_feature))),
+                    *stage.wrapped(MIDDLE, 540, text("luck.root", root=wording.name(text, fitted.root_feature)), 980),
                     label(MIDDLE, 630, text("new")),
                 ],
                 score=text("score", scores=fitted.test_scores),

@@ -1,5 +1,6 @@
 """What a scene is made of, and where its marks stand. The stage is a square, with y running down."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -12,6 +13,8 @@ MIDDLE = SIDE // 2
 MARGIN = 25
 # The line that a histogram stands on: those with the outcome above it, and the others below.
 BASELINE, RISK_BASELINE = 450, 345
+# About how wide a Latin letter of a label is, and how far apart its lines are.
+_LETTER, _LINE = 19, 42
 
 Places = dict[int, tuple[int, int]]
 """By patient. A patient keeps their number from frame to frame, which is how the player knows to move them."""
@@ -40,7 +43,7 @@ class Scene:
     """A slider opens at frame `start` with the words `invitation`. Without one, each frame has a button.
 
     `track` is where a slider's first and last frames lie across the picture, so that it can be dragged there too.
-    `links` are words, a page and its tab.
+    `links` are words, a page and its tab. `control` labels the control, where the catalogue cannot.
     """
 
     name: str
@@ -49,6 +52,7 @@ class Scene:
     start: int = 0
     track: tuple[int, int] | None = None
     links: Sequence[tuple[str, str, str]] = field(default=())
+    control: str = ""
 
 
 def looks(patients: Cohort, called: np.ndarray | None = None) -> Looks:
@@ -66,11 +70,17 @@ def ill_first(patients: Cohort) -> list[int]:
     return patients.ids[np.lexsort((patients.ids, -patients.y))].tolist()
 
 
-def pile(ids: Iterable[int], centre: float, top: float, across: int, pitch: float, rise: float = 0) -> Places:
-    """Rows of `across`, each `rise` below the last. By default that is `pitch`; a negative one builds upwards."""
-    left = centre - pitch * (across - 1) / 2
+def pile(
+    ids: Iterable[int], centre: float, top: float, across: int, pitch: float, rise: float = 0, room: float = SIDE
+) -> Places:
+    """Rows of `across`, each `rise` below the last. By default that is `pitch`; a negative one builds upwards.
+
+    Rows that would need more than `room` are pushed together.
+    """
+    ids, left, rise = list(ids), centre - pitch * (across - 1) / 2, rise or pitch
+    rise *= min(1, room / (abs(rise) * max(1, (len(ids) - 1) // across)))
     return {
-        int(patient): (round(left + pitch * (index % across)), round(top + (rise or pitch) * (index // across)))
+        int(patient): (round(left + pitch * (index % across)), round(top + rise * (index // across)))
         for index, patient in enumerate(ids)
     }
 
@@ -80,24 +90,60 @@ def across(share: float) -> int:
 
 
 def histogram(
-    patients: Cohort, bins: np.ndarray, count: int, wide: int, baseline: int = BASELINE, rise: int = 26
+    patients: Cohort,
+    bins: np.ndarray,
+    count: int,
+    wide: int,
+    baseline: int = BASELINE,
+    rise: int = 26,
+    bottom: int = 900,
 ) -> Places:
-    """`bins` numbers each patient's bar, from 0 to `count`. A bar is `wide` marks across."""
+    """`bins` numbers each patient's bar, from 0 to `count`. A bar is `wide` marks across.
+
+    If one bar would leave the stage, all are squeezed alike, so that their heights can still be compared.
+    """
     pitch, places = (SIDE - 2 * MARGIN) / (count * wide), Places()
+    rooms = {1: baseline - rise - 10, 0: bottom - baseline - rise}
+    tallest = {outcome: np.bincount(bins[patients.y == outcome].astype(int), minlength=1).max() for outcome in rooms}
+    fitting = min(rise, *(rooms[outcome] / max(1, (tallest[outcome] - 1) // wide) for outcome in rooms))
     for bar in range(count):
-        for outcome, step in ((1, -rise), (0, rise)):
+        for outcome, way in ((1, -1), (0, 1)):
             ids = np.sort(patients.ids[(bins == bar) & (patients.y == outcome)])
-            places |= pile(ids, across((bar + 0.5) / count), baseline + 0.8 * step, wide, pitch, step)
+            places |= pile(ids, across((bar + 0.5) / count), baseline + 0.8 * rise * way, wide, pitch, fitting * way)
     return places
 
 
 def by_risk(patients: Cohort, risks: np.ndarray) -> Places:
     """In tenths. Exactly one half falls to the left, since it is a negative call."""
-    return histogram(patients, np.ceil(risks * 10).clip(1) - 1, count=10, wide=4, baseline=RISK_BASELINE, rise=23)
+    return histogram(
+        patients, np.ceil(risks * 10).clip(1) - 1, count=10, wide=4, baseline=RISK_BASELINE, rise=23, bottom=945
+    )
 
 
 def label(x: float, y: float, words: str, anchor: str = "middle") -> Shape:
     return {"tag": "text", "x": round(x), "y": round(y), "text-anchor": anchor, "words": words}
+
+
+def _width(words: str) -> int:
+    return sum(_LETTER * (2 if unicodedata.east_asian_width(letter) in "WF" else 1) for letter in words)
+
+
+def _fitting(words: str, room: float) -> str:
+    """As much of their start as fits."""
+    return next(words[:end] for end in range(len(words), -1, -1) if _width(words[:end]) <= room)
+
+
+def shortened(words: str, room: float) -> str:
+    return words if _width(words) <= room else f"{_fitting(words, room - _LETTER)}…"
+
+
+def wrapped(x: float, y: float, words: str, room: float) -> list[Shape]:
+    """A label on one line, or else on two."""
+    if _width(words) <= room:
+        return [label(x, y, words)]
+    start = _fitting(words, room)
+    first = start.rpartition(" ")[0] or start
+    return [label(x, y - _LINE * 0.7, first), label(x, y + _LINE * 0.3, shortened(words[len(first) :].strip(), room))]
 
 
 def line(*points: tuple[float, float], kind: str = "faint") -> Shape:

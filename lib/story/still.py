@@ -55,11 +55,12 @@ def last_frame(scene: Scene) -> Frame:
     return scene.frames[len(scene.frames) // 2 if scene.invitation else -1]
 
 
-def section(text: Text, scene: Scene, key: Sequence[Sequence[str]], address: str) -> Markup:
+def section(text: Text, scene: Scene, key: Sequence[Sequence[str]], address: str, query: str = "") -> Markup:
     """How the scene opens, then the picture and the words that it ends on."""
     frame, opening = last_frame(scene), scene.invitation or scene.frames[0].says
+    query = query or f"lang={text.language}"
     links = [
-        tag("li", tag("a", words, href=f"{address}/{page}?tab={tab}&lang={text.language}") if address else words)
+        tag("li", tag("a", words, href=f"{address}/{page}?tab={tab}&{query}") if address else words)
         for words, page, tab in scene.links
     ]
     return tag(

@@ -11,8 +11,11 @@ from collections import defaultdict
 from pathlib import Path
 
 from lib.cohorts import files
+from lib.cohorts.case import Case
 from lib.cohorts.tables import Tables, to_csv
 from lib.course.outline import DECLARED, LESSONS
+from lib.experiments.leak_lab import TRIALS
+from lib.experiments.models import forest_size
 from lib.text import Text
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -21,6 +24,9 @@ IMPORT = re.compile(r"^(?:import|from) [\w.]+.*\n", re.MULTILINE)
 DOCSTRING = re.compile(r'\A""".*"""\n')
 _SEED = "SEED = 42\n"
 _CELL = re.compile(r"^# %% (\w+): (.*)\n", re.MULTILINE)
+HEART_ONLY_VIEWS = tuple(TRIALS)
+# A script reads its patients through one of these. On another case, that case's own module takes their place.
+_HEART_READERS = re.compile(r"(?<=lib\.takehome\.scripts\.)(?:cleveland|failure)(?= import)")
 
 
 def _source(module: str) -> str:
@@ -77,9 +83,23 @@ def script(lesson: str, **settings: object) -> str:
     return _standing_alone(_source(DECLARED[lesson].script), settings)
 
 
-def view_script(lesson: str, view: str, **settings: object) -> str:
-    """What the lesson's views share, and then this one alone."""
-    shared, *cells = _CELL.split(_source(DECLARED[lesson].script))
+def _about(case: Case) -> dict[str, object]:
+    """The scripts' constants that depend on the case."""
+    return {
+        "TABLE": f"{case.name}.csv",
+        "IN_TIME": list(case.cohort.features),
+        "KNOWN_LATER": list(case.hindsight.known_later if case.hindsight else ()),
+        "CATEGORIES": [column.name for column in case.cohort.columns if column.nominal],
+        "FOREST_SIZE": forest_size(case.cohort),
+    }
+
+
+def view_script(lesson: str, view: str, *, case: Case | None = None, **settings: object) -> str:
+    """What the lesson's views share, and then this one alone. With no `case`, it is on the heart's patients."""
+    source = _source(DECLARED[lesson].script)
+    if case:
+        source, settings = _HEART_READERS.sub(case.catalogue, source), _about(case) | settings
+    shared, *cells = _CELL.split(source)
     at = cells[::3].index(view) * 3
     title, code = cells[at + 1 : at + 3]
     return _standing_alone(DOCSTRING.sub(f'"""{title}"""\n', shared) + code, settings)

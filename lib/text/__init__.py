@@ -2,17 +2,35 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from string import Formatter
-from typing import Any
+from typing import Any, Protocol
 
 FOLDER = Path(__file__).parent
 LANGUAGES = {"en": "English", "zh-TW": "繁體中文", "zh-CN": "简体中文"}
 SHARED = ("columns", "common")
+_SLOT = re.compile(r"<([a-z_]+)>")
+# A teacher's words go into Markdown, HTML and charts alike. These look the same, and mean nothing in any of them.
+_HARMLESS = str.maketrans("*`$|~[]{}\\", "∗ˋ＄∣∼［］｛｝＼")
+# What would start an address, an emoji or a list. A word joiner cannot be seen, and breaks it up.
+_LIVE = re.compile(r"(?<=[:@&<])(?=\S)|(?<=www)(?=\.)|^(?=[-+#>=]|\d+[.)] )", re.IGNORECASE)
+_EMPHASIS = re.compile(r"(?<![^\W_])_|_(?![^\W_])")
 _DECIMALS = re.compile(r"\.\d+[f%]$")
+
+
+class Patients(Protocol):
+    """What the catalogue needs of a `lib.cohorts.case.Case`."""
+
+    @property
+    def catalogue(self) -> str: ...
+
+    @property
+    def words(self) -> Mapping[str, Mapping[str, str]]: ...
+
+    def __hash__(self) -> int: ...
 
 
 def _flat(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
@@ -45,13 +63,31 @@ def _lent(language: str) -> dict[str, dict[str, str]]:
     return lent
 
 
-@cache
-def _visible(language: str, page: str) -> dict[str, str]:
+def as_plain_text(words: str) -> str:
+    return _LIVE.sub("\u2060", _EMPHASIS.sub("＿", words.translate(_HARMLESS)))
+
+
+@lru_cache(maxsize=512)
+def _visible(language: str, page: str, case: Patients | None) -> dict[str, str]:
+    """Later layers replace earlier ones. Then `<name>` is filled in with the case's phrase `say.name`."""
+    of_case = entries(language, f"case_{case.catalogue if case else 'heart'}")
     visible: dict[str, str] = {}
     # `shares` names a file of words that several pages have in common.
     for file in (*SHARED, *entries("en", page).get("shares", "").split(), page):
         visible |= entries(language, file) | _lent(language).get(file, {})
-    return visible
+        if file == SHARED[-1]:
+            visible |= {key: entry for key, entry in of_case.items() if not key.startswith("on.")}
+    on_page = f"on.{page}."
+    visible |= {key.removeprefix(on_page): entry for key, entry in of_case.items() if key.startswith(on_page)}
+
+    own = {key: as_plain_text(words) for key, words in (case.words.get(language, {}) if case else {}).items()}
+    phrases = visible | own
+    filled = {
+        key: _SLOT.sub(lambda slot: phrases[f"say.{slot[1]}"], entry).strip()
+        for key, entry in visible.items()
+        if _SLOT.search(entry)
+    }
+    return visible | filled | own
 
 
 class _Wording(Formatter):
@@ -69,21 +105,25 @@ _WORDING = _Wording()
 
 @dataclass(frozen=True)
 class Text:
-    """A page's own entries, over the shared ones."""
+    """A page's own entries, over the shared ones, in the words of a `case`. None is the heart's."""
 
     language: str = "en"
     page: str = "common"
+    case: Patients | None = None
 
     def __call__(self, key: str, /, **values: object) -> str:
-        entry = _visible(self.language, self.page)[key]
+        entry = _visible(self.language, self.page, self.case)[key]
         # An entry without values is left alone, so that the braces of a formula need no escaping.
         return _WORDING.vformat(entry, (), values) if values else entry
 
     def __contains__(self, key: str) -> bool:
-        return key in _visible(self.language, self.page)
+        return key in _visible(self.language, self.page, self.case)
 
     def of(self, page: str) -> "Text":
-        return Text(self.language, page)
+        return Text(self.language, page, self.case)
+
+    def about(self, case: Patients | None) -> "Text":
+        return Text(self.language, self.page, case)
 
     def join(self, items: Iterable[str]) -> str:
         return self("list_separator").join(items)

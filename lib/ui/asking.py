@@ -83,14 +83,17 @@ def ask_and_explain(question: Question, showing: Showing | None = None) -> None:
 def is_waiting() -> bool:
     """Whether the open lesson still holds back the answer to its prediction."""
     current = state.visit()
-    [question] = questions.select("prediction", lesson=current.page)
-    guessed = questions.as_answered(question, current.progress.chosen)
+    asked = questions.select("prediction", lesson=current.page, case=current.case_name)
+    guessed = all(questions.as_answered(question, current.progress.chosen) for question in asked)
     return not (guessed or _GUESS.value == "skip" or current.page in current.opened_by_link)
 
 
 def prediction(lesson: str) -> None:
     text = state.visit().text.of("questions")
-    [question] = questions.select("prediction", lesson=lesson)
+    asked = questions.select("prediction", lesson=lesson, case=state.visit().case_name)
+    if not asked:
+        return
+    [question] = asked
     with st.container(gap="xsmall"):
         if ask(question, label=text("predict", question=text(f"{question.name}.ask")), horizontal=True):
             # A lesson whose answer is not on its first tab says where it is.
@@ -101,10 +104,10 @@ def prediction(lesson: str) -> None:
 
 
 def checks(lesson: str) -> None:
-    [predicted] = questions.select("prediction", lesson=lesson)
     slot, showing = st.empty(), room.showing()
-    if said := _recap_of(predicted, showing):
-        slot.markdown(said)
+    for predicted in questions.select("prediction", lesson=lesson, case=state.visit().case_name):
+        if said := _recap_of(predicted, showing):
+            slot.markdown(said)
     for question in questions.select("check", lesson=lesson):
         ask_and_explain(question, showing)
     room.notice()

@@ -8,6 +8,7 @@ import streamlit as st
 
 from lib.cohorts import files, patients, splitting, support
 from lib.cohorts.tables import Tables
+from lib.course.lesson import Opening, Work, result
 from lib.server.caches import DRAWINGS, PROJECTORS_WORKER, RESULTS, WORKER, get, source
 from lib.ui import state
 
@@ -20,6 +21,12 @@ def tables() -> Tables:
 
 def cleveland() -> patients.Cohort:
     return patients.cleveland(tables())
+
+
+def cohort() -> patients.Cohort:
+    """Of the open page's case."""
+    case = state.visit().case
+    return case.cohort if case else cleveland()
 
 
 def heart_failure() -> patients.Cohort:
@@ -36,6 +43,19 @@ def seriously_ill(last_day: int = support.TWO_MONTHS) -> patients.Cohort:
 
 def split(seed: int | None = None) -> patients.Split:
     return quick(splitting.split, cleveland(), state.SEED.value if seed is None else seed)
+
+
+def opening(seed: int | None = None) -> Opening:
+    """The open page's patients, split by the visitor's seed unless another is given."""
+    return Opening.of(tables(), state.visit().case, state.SEED.value if seed is None else seed, quick)
+
+
+def at_once(work: Work[T]) -> T:
+    return result(work, quick)
+
+
+def queued(work: Work[T]) -> T:
+    return result(work, slow)
 
 
 def quick(function: Callable[..., T], *arguments: Hashable) -> T:

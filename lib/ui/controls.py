@@ -16,11 +16,12 @@ Wording = Callable[[Any], str]
 def bound(name: str, value: object, changed: Callable[[Any], None], scope: str = "") -> dict[str, Any]:
     """The arguments that make a widget show `value` and report to `changed`.
 
-    A widget remembers its choice by label, so each language, and each `scope` of its options, gets its own.
+    A widget remembers its choice by label, so each language, case and `scope` of its options gets its own.
     Give it `value` as its default too: a browser that first draws it during the next run sees only the default.
     """
-    text = state.visit().text
-    key = f"{name}__{text.page}_{text.language}{scope}"
+    current = state.visit()
+    case = f"_{current.case.name}_" if current.case and name != state.COHORT else ""
+    key = f"{name}__{current.text.page}_{current.text.language}{case}{scope}"
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
 

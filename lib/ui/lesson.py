@@ -10,8 +10,11 @@ from streamlit.delta_generator import DeltaGenerator
 
 from lib import takehome
 from lib.charts import markup, scorecards
+from lib.cohorts.case import OWN
 from lib.course import outline
+from lib.experiments.models import forest_size
 from lib.measures.scores import Scores
+from lib.takehome import roster
 from lib.text import Text
 from lib.ui import asking, cached, controls, menu, shell, state
 from lib.ui.record import browser
@@ -23,10 +26,17 @@ def open(page: str) -> Text:
         # On a fresh server's first request, Streamlit runs a deep link's page without app.py.
         shell.run()
         st.stop()
-    text = state.visit().text.of(page)
+    current = state.visit()
+    # The lesson on leakage needs a column that is known only later.
+    borrows = page == "leakage" and current.case is not None and current.case.hindsight is None
+    if borrows:
+        current.text = current.text.about(None)
+    text = current.text.of(page)
     st.title(text("title"), anchor=False)
     if "scene" in text:
         st.markdown(text("scene"))
+    if borrows:
+        st.caption(text("borrowed"))
     if page in outline.LESSONS:
         define(*outline.DECLARED[page].terms[:1])
         asking.prediction(page)
@@ -35,9 +45,31 @@ def open(page: str) -> Text:
 
 
 def define(*terms: str) -> None:
+    """Some terms belong to one case, and the others have no words for them."""
     text = state.visit().text
-    if terms:
-        st.caption(text.sentences(text(f"term.{term}") for term in terms))
+    if known := [text(f"term.{term}") for term in terms if f"term.{term}" in text]:
+        st.caption(text.sentences(known))
+
+
+def _about_the_patients(text: Text) -> list[str]:
+    """What the lessons do differently on this case."""
+    case = state.visit().case if text.case else None
+    if case is None:
+        return []
+    applies = {
+        "gaps": case.cohort.gaps is not None,
+        "large": case.cohort.large and text.page not in ("tree", "splits", "overfitting"),
+        "private": case.is_private,
+    }
+    notes = [text(f"term.{name}", trees=forest_size(case.cohort)) for name in applies if applies[name]]
+    return [*notes, text("say.credit")]
+
+
+def _seed(text: Text) -> None:
+    with st.popover(text("split_button", seed=state.SEED.value), key="split"):
+        controls.number(state.SEED)
+        st.markdown(text("split_help"))
+        st.button(text("reset"), on_click=state.reset)
 
 
 @st.fragment
@@ -154,10 +186,15 @@ def _script(text: Text, settings: dict[str, object]) -> None:
         st.markdown(text("code_absent"))
         return
     view, constants = chosen
-    code = takehome.view_script(text.page, view, SEED=state.SEED.value, **settings | constants)
+    case = state.visit().case if text.case and view not in takehome.HEART_ONLY_VIEWS else None
+    code = takehome.view_script(text.page, view, case=case, SEED=state.SEED.value, **settings | constants)
     st.markdown(text("code_intro"))
     st.code(code, language="python")
     download(text("code_download"), f"{text.page}_{view}.py", lambda: code)
+    if case and case.is_private:
+        st.caption(text("code_private"))
+    elif case and case.catalogue == OWN:
+        download(text("code_table"), f"{case.name}.csv", partial(roster.own_table, case))
 
 
 def _code(text: Text, settings: dict[str, object]) -> None:
@@ -175,6 +212,9 @@ def close(**settings: object) -> None:
     """
     text = state.visit().text
     define(*outline.DECLARED[text.page].terms[1:])
+    if notes := _about_the_patients(text):
+        st.caption(text.sentences(notes))
+    _seed(text)
     st.markdown(f"## {text('trust')}\n{text('caveat')}", anchors=False)
     st.caption(text.sentences([text("standing"), text("not_advice")]))
     st.expander(text("maths_title")).markdown(text("maths"))

@@ -1,4 +1,4 @@
-"""What surrounds every page: the menu, the style sheet, and the row with language and split seed."""
+"""What surrounds every page: the menu, the style sheet, and the row with the patients and the language."""
 
 import threading
 from contextlib import nullcontext
@@ -8,10 +8,10 @@ from pathlib import Path
 import streamlit as st
 
 from lib.charts import markup
-from lib.course.outline import LESSONS
+from lib.course.outline import ANY_CASE, LESSONS
 from lib.server import deployment, guard, internals, sessions, warmup
 from lib.text import LANGUAGES, Text
-from lib.ui import cached, controls, menu, state
+from lib.ui import cached, cases, controls, menu, state
 from lib.ui.record import browser, place
 from lib.ui.workshop import live
 
@@ -42,11 +42,8 @@ def _header(text: Text) -> None:
             text("lesson_of", number=LESSONS.index(text.page) + 1, total=len(LESSONS)) if text.page in LESSONS else ""
         )
         st.html(markup.tag("span", where or _course_name(), css="tr-eyebrow"))
-        if text.page in LESSONS:
-            with st.popover(text("split_button", seed=state.SEED.value), type="tertiary", key="split"):
-                controls.number(state.SEED)
-                st.markdown(text("split_help"))
-                st.button(text("reset"), on_click=state.reset)
+        if text.page in ("story", *ANY_CASE):
+            cases.chooser(st.selectbox, label_visibility="collapsed", filter_mode=None, width=150)
         controls.one_of(
             st.selectbox,
             "lang",

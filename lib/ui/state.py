@@ -12,15 +12,21 @@ from typing import Any, Generic, TypeVar
 
 import streamlit as st
 
+from lib.cohorts.case import HEART, Case
 from lib.cohorts.patients import DEFAULT_SEED
+from lib.course.outline import ANY_CASE
 from lib.course.progress import Progress
 from lib.server import internals
 from lib.server.deployment import Deployment
 from lib.text import LANGUAGES, Text, language_for
 
 T = TypeVar("T")
-SHARED = ("seed", "lang")
-MAX_PARAMETERS = 40
+SHARED = ("seed", "lang", "cohort")
+COHORT = "cohort"
+# These pages have a `cohort` parameter of their own. The chosen case outlasts a visit to them, but is not in their URL.
+_OWN_COHORT = ("data", "appraise")
+_FOLLOW_THE_CASE = ("home", "story", "workshop", *ANY_CASE)
+MAX_PARAMETERS = 60
 # The story's player keeps this one in the URL by itself.
 SCENE = "scene"
 # What mail, chat and hosting add to a link. They are no settings of ours.
@@ -38,12 +44,15 @@ class Visit:
     # Choices about the visitor's own file. They never go into the URL.
     typed: dict[str, Any] = field(default_factory=dict)
     text: Text = field(default_factory=Text)
+    # The case that the open page shows. None is the heart's.
+    case: Case | None = None
     deployment: Deployment = field(default_factory=Deployment)
     # Lessons whose link came with settings. They show everything at once, without waiting for a guess.
     opened_by_link: set[str] = field(default_factory=set)
     # The lesson, or the story, that this browser had open last.
     last_read: str = ""
     last_seed: str = ""
+    last_case: str = ""
     # The open view's cell in the lesson's script, and its constants. None where the view computes nothing.
     script: tuple[str, dict[str, object]] | None = None
     # A control started this run, so the URL that came with it may be a step behind.
@@ -75,7 +84,12 @@ class Visit:
     is_presenting: bool = False
 
     def settings(self, name: str = "") -> dict[str, str]:
-        return self.shared if name in SHARED else self.by_page.setdefault(self.page, {})
+        travels = name in SHARED and not (name == COHORT and self.page in _OWN_COHORT)
+        return self.shared if travels else self.by_page.setdefault(self.page, {})
+
+    @property
+    def case_name(self) -> str:
+        return self.case.name if self.case else HEART
 
 
 # A run has a thread of its own, and asks for its visit some seventy times. The session is slow to read.
@@ -151,13 +165,15 @@ def reset() -> None:
 
 
 def read_shared() -> dict[str, str]:
-    """Adopt the URL's seed, language and facilitator's key. Returns the page's own parameters."""
+    """Adopt the URL's seed, language, case and facilitator's key. Returns the page's own parameters."""
     current, url = visit(), dict(list(st.query_params.to_dict().items())[:MAX_PARAMETERS])
     url = {name: value for name, value in url.items() if name != SCENE and not _FOREIGN.fullmatch(name)}
     if (host := url.pop("host", current.offered)) != current.offered:
         current.offered = host
         current.progress.record.put("offered", (host or "?")[:100])
-    shared = {name: url.pop(name) for name in SHARED if name in url}
+    shared = {name: url.pop(name) for name in SHARED if name in url and name != COHORT}
+    if url.get(COHORT, "").lower() in current.deployment.case_names:
+        shared[COHORT] = url.pop(COHORT).lower()
     # A new session starts from the URL, whatever set it off.
     if not (current.touched and current.page):
         current.shared |= shared
@@ -172,19 +188,41 @@ def enter(page: str, parameters: dict[str, str]) -> None:
     """A link with parameters sets the page exactly; the menu's bare link keeps what was there."""
     current = visit()
     arrived = page != current.page
+    if page not in _OWN_COHORT and parameters.pop(COHORT, None) is not None and not current.touched:
+        # It names no case that this server has.
+        current.shared.pop(COHORT, None)
     if parameters if arrived else not current.touched:
         if parameters and parameters != current.by_page.get(page):
             current.opened_by_link.add(page)
         current.by_page[page] = parameters
         if not arrived and SEED.name not in st.query_params:
             current.shared.pop(SEED.name, None)
+        if not arrived and COHORT not in st.query_params and page not in _OWN_COHORT:
+            current.shared.pop(COHORT, None)
     current.page, current.text = page, Text(language(), page)
+    if page in _FOLLOW_THE_CASE:
+        show_case(current.shared.get(COHORT, HEART))
+    else:
+        current.case = None
+
+
+def show_case(name: str) -> None:
+    """From now on, on every page that follows the case. One that this server lacks means the heart's."""
+    current = visit()
+    current.case = current.deployment.case(name)
+    current.text = current.text.about(current.case)
+    if current.case:
+        current.shared[COHORT] = name
+    else:
+        current.shared.pop(COHORT, None)
 
 
 def write_url() -> None:
     """The script `address.js` keeps a mere correction out of the history, but it is not there in the first run."""
     current = visit()
-    url = current.settings() | current.shared
+    url = current.settings() | {
+        name: code for name, code in current.shared.items() if current.settings(name) is current.shared
+    }
     if current.page == "story" and SCENE in st.query_params:
         url[SCENE] = st.query_params[SCENE]
     if (current.touched or not (current.is_first_run and st.context.url)) and url != st.query_params.to_dict():

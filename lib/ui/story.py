@@ -9,11 +9,17 @@ from lib.ui import cached, state
 _PLAYER = st.components.v2.component("story", js=package.script("page"), css=package.styles())
 
 
+def _telling() -> str:
+    """The player starts afresh when this changes."""
+    current = state.visit()
+    return f"{current.text.language} {current.case_name}"
+
+
 def play(facts: Facts) -> None:
     text = state.visit().text
     data = {
         "story": cached.drawing(package.payload, text, facts),
-        "language": text.language,
+        "telling": _telling(),
         "scene": st.query_params.get(state.SCENE),
     }
     _PLAYER(key="story", data=data)
@@ -23,4 +29,4 @@ def present(facts: Facts, scene: int, frame: int | None) -> None:
     """One frame, for a teacher whose Next turns the pages. None is a slider's opening."""
     text = state.visit().text
     story = cached.drawing(package.payload, text, facts)
-    _PLAYER(key="story", data={"story": story, "language": text.language, "scene": scene, "frame": frame, "led": True})
+    _PLAYER(key="story", data={"story": story, "telling": _telling(), "scene": scene, "frame": frame, "led": True})

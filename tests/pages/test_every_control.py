@@ -11,9 +11,18 @@ VIEWS = [(page, tab) for page in outline.PAGES for tab in tabs_of(page) or [""]]
 KINDS = ("radio", "slider", "select_slider", "selectbox", "toggle")
 
 
+def is_case(name, control):
+    """`test_other_cases.py` tries the other patients. Two pages have a control of their own by that name."""
+    return name == "cohort" and control.label in {Text(language)("control.cohort") for language in LANGUAGES}
+
+
 def controls(app):
     found = {each.key.partition("__")[0]: each for kind in KINDS for each in app.get(kind) if each.key}
-    return {name: each for name, each in found.items() if name != "lang" and name not in questions.QUESTIONS}
+    return {
+        name: each
+        for name, each in found.items()
+        if name not in ("lang", *questions.QUESTIONS) and not is_case(name, each)
+    }
 
 
 def moves(control):

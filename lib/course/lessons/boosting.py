@@ -1,21 +1,33 @@
 from functools import partial
 
+from lib.cohorts import support
 from lib.course.lesson import Lesson, Opening, Question, Work
+from lib.experiments import boosting, prognosis
 
 _ask = partial(Question, lesson="boosting")
 
 
-def _slow_defaults(opening: Opening) -> list[Work]:
-    from lib.cohorts import files, support
-    from lib.experiments import boosting, prognosis
+RATE = boosting.RATES[-1]
 
-    given = (support.cohort(files.bundled_support()), opening.seed)
-    return [
-        (boosting.mending, given),
-        (boosting.run, (*given, boosting.RATES[-1])),
-        (boosting.forest_curve, given),
-        *((boosting.entrant, (*given, model, "all")) for model in prognosis.MODELS),
-    ]
+
+def mending(on: Opening) -> Work:
+    return boosting.mending, (support.cohort(on.study), on.seed)
+
+
+def run(on: Opening, rate: float = RATE) -> Work:
+    return boosting.run, (support.cohort(on.study), on.seed, rate)
+
+
+def forest_curve(on: Opening) -> Work:
+    return boosting.forest_curve, (support.cohort(on.study), on.seed)
+
+
+def entrant(on: Opening, model: str, size: int | str = "all") -> Work[prognosis.Risks]:
+    return boosting.entrant, (support.cohort(on.study), on.seed, model, size)
+
+
+def _slow_defaults(on: Opening) -> list[Work]:
+    return [mending(on), run(on), forest_curve(on), *(entrant(on, model) for model in prognosis.MODELS)]
 
 
 LESSON = Lesson(

@@ -1,22 +1,33 @@
 from functools import partial
 
+from lib.cohorts import support
 from lib.course.lesson import Lesson, Opening, Question, Work
+from lib.experiments import explanations
 
 _ask = partial(Question, lesson="explanations")
 
 
-def _slow_defaults(opening: Opening) -> list[Work]:
-    from lib.cohorts import files, support
-    from lib.experiments import explanations
+DRAW = 1
 
-    study, seed = files.bundled_support(), opening.seed
-    cohort = support.cohort(study)
-    return [
-        (explanations.explained, (cohort, seed)),
-        *((explanations.small_study, (cohort, seed, 1, shuffled)) for shuffled in (False, True)),
-        (explanations.orders, (study, seed)),
-        (explanations.winners, (cohort, seed)),
-    ]
+
+def explained(on: Opening) -> Work:
+    return explanations.explained, (support.cohort(on.study), on.seed)
+
+
+def small_study(on: Opening, shuffled: bool, draw: int = DRAW) -> Work:
+    return explanations.small_study, (support.cohort(on.study), on.seed, draw, shuffled)
+
+
+def orders(on: Opening) -> Work:
+    return explanations.orders, (on.study, on.seed)
+
+
+def winners(on: Opening) -> Work:
+    return explanations.winners, (support.cohort(on.study), on.seed)
+
+
+def _slow_defaults(on: Opening) -> list[Work]:
+    return [explained(on), small_study(on, False), small_study(on, True), orders(on), winners(on)]
 
 
 LESSON = Lesson(

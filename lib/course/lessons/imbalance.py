@@ -1,15 +1,18 @@
 from functools import partial
 
+from lib.cohorts import support
 from lib.course.lesson import Lesson, Opening, Question, Work
+from lib.experiments import imbalance
 
 _ask = partial(Question, lesson="imbalance")
 
 
-def _slow_defaults(opening: Opening) -> list[Work]:
-    from lib.cohorts import files, support
-    from lib.experiments import imbalance
+def comparison(on: Opening) -> Work[imbalance.Rebalancing]:
+    return imbalance.comparison, (support.cohort(on.study, support.ONE_WEEK), on.seed)
 
-    return [(imbalance.comparison, (support.cohort(files.bundled_support(), support.ONE_WEEK), opening.seed))]
+
+def _slow_defaults(on: Opening) -> list[Work]:
+    return [comparison(on)]
 
 
 LESSON = Lesson(

@@ -1,18 +1,27 @@
 from functools import partial
 
+from lib.cohorts.case import HEART
 from lib.course.lesson import Lesson, Opening, Question, Work
+from lib.experiments import importance
 
 _ask = partial(Question, lesson="importance")
 
 
-def _slow_defaults(opening: Opening) -> list[Work]:
-    from lib.experiments import importance
+LEVELS = importance.NOISE_LEVELS[-1]
 
-    cohort, seed = opening.cohort, opening.seed
 
+def with_noise(on: Opening, levels: int = LEVELS) -> Work[importance.Importances]:
+    return importance.with_noise, (on.cohort, on.seed, levels)
+
+
+def with_copies(on: Opening, copies: int) -> Work[importance.Importances]:
+    return importance.with_copies, (on.cohort, on.seed, copies, on.case.roles.twin)
+
+
+def _slow_defaults(on: Opening) -> list[Work]:
     return [
-        *((importance.with_noise, (cohort, seed, levels)) for levels in reversed(importance.NOISE_LEVELS)),
-        *((importance.with_copies, (cohort, seed, copies)) for copies in importance.COPIES),
+        *(with_noise(on, levels) for levels in reversed(importance.NOISE_LEVELS)),
+        *(with_copies(on, copies) for copies in importance.COPIES),
     ]
 
 
@@ -20,10 +29,11 @@ LESSON = Lesson(
     name="importance",
     part="trees",
     main_control="method",
-    terms=("disease", "fluoroscopy"),
+    terms=("outcome", "fluoroscopy"),
+    any_case=True,
     slow_defaults=_slow_defaults,
     questions=(
-        _ask("predict_importance", "prediction", right=1),
+        _ask("predict_importance", "prediction", right=1, cases=(HEART,)),
         _ask("cause", "check", right=3),
         _ask("zero_importance", "check", right=2),
         _ask("before_ranking", "before", right=3, topic="ranking"),

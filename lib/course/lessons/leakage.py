@@ -1,30 +1,47 @@
 from functools import partial
 
+from lib.cohorts.case import HEART
+from lib.cohorts.patients import Cohort, heart_failure
 from lib.course.lesson import Lesson, Opening, Question, Work
+from lib.experiments import leak_lab, leakage
 
 _ask = partial(Question, lesson="leakage")
 
 
-def _slow_defaults(opening: Opening) -> list[Work]:
-    from lib.cohorts.patients import heart_failure
-    from lib.experiments import leak_lab, leakage
+def hindsight(on: Opening) -> Cohort:
+    """A case with no column known only later borrows the heart-failure patients."""
+    return on.case.hindsight or heart_failure(on.tables)
 
-    cohort, seed = heart_failure(opening.tables), opening.seed
 
-    return [
-        *((leakage.prognosis, (cohort, seed, known)) for known in (cohort.features, leakage.ON_ADMISSION)),
-        *((trial, (opening.tables, seed)) for trial in leak_lab.TRIALS.values()),
-    ]
+def prognosis(on: Opening, columns: tuple[str, ...]) -> Work[leakage.Prognosis]:
+    return leakage.prognosis, (hindsight(on), on.seed, columns)
+
+
+def leaky(on: Opening) -> Work[leakage.Prognosis]:
+    return prognosis(on, hindsight(on).features)
+
+
+def honest(on: Opening) -> Work[leakage.Prognosis]:
+    return prognosis(on, hindsight(on).known_in_time)
+
+
+def trial(on: Opening, name: str) -> Work[leak_lab.Trial]:
+    return leak_lab.TRIALS[name], (on.tables, on.seed)
+
+
+def _slow_defaults(on: Opening) -> list[Work]:
+    return [leaky(on), honest(on), *(trial(on, name) for name in leak_lab.TRIALS)]
 
 
 LESSON = Lesson(
     name="leakage",
     part="trees",
     main_control="pills",
-    terms=("heart_failure",),
+    terms=("outcome",),
+    any_case=True,
     slow_defaults=_slow_defaults,
     questions=(
-        _ask("predict_leakage", "prediction", right=2),
+        _ask("predict_leakage", "prediction", right=2, cases=(HEART,)),
         _ask("length_of_stay", "check", right=1),
         _ask("censoring", "check", right=3),
         _ask("judge_stay", "judge", right=1, choices=2),

@@ -1,28 +1,37 @@
 from functools import partial
 
+from lib.cohorts import bundled
 from lib.course.lesson import Lesson, Opening, Question, Work
+from lib.experiments import instability, overfitting
 
 _ask = partial(Question, lesson="overfitting")
 
 
-def _slow_defaults(opening: Opening) -> list[Work]:
-    from lib.experiments import instability, overfitting
+def depth_sweep(on: Opening) -> Work[overfitting.Sweep]:
+    return overfitting.depth_sweep, (on.split,)
 
-    return [
-        (overfitting.depth_sweep, (opening.split,)),
-        (instability.lottery, (opening.cohort,)),
-        *((overfitting.brake_sweep, (opening.split, brake)) for brake in overfitting.BRAKES),
-    ]
+
+def brake_sweep(on: Opening, brake: str) -> Work[overfitting.Sweep]:
+    return overfitting.brake_sweep, (on.split, brake)
+
+
+def lottery(on: Opening) -> Work[instability.Lottery]:
+    return instability.lottery, (on.cohort,)
+
+
+def _slow_defaults(on: Opening) -> list[Work]:
+    return [depth_sweep(on), lottery(on), *(brake_sweep(on, brake) for brake in overfitting.BRAKES)]
 
 
 LESSON = Lesson(
     name="overfitting",
     part="trees",
     main_control="depth",
-    terms=("disease", "fluoroscopy"),
+    terms=("outcome", "fluoroscopy"),
+    any_case=True,
     slow_defaults=_slow_defaults,
     questions=(
-        _ask("predict_overfitting", "prediction", right=2),
+        _ask("predict_overfitting", "prediction", right=2, cases=bundled.NAMES),
         _ask("perfect_training", "check", right=3),
         _ask("choosing_depth", "check", right=1),
         _ask("best_split", "check", right=2),

@@ -1,16 +1,18 @@
 from functools import partial
 
 from lib.course.lesson import Lesson, Opening, Question, Work
+from lib.experiments import paper
 
 _ask = partial(Question, lesson="paper")
 
 
-def _slow_defaults(opening: Opening) -> list[Work]:
-    from lib.cohorts import files
-    from lib.experiments import paper
+def written(on: Opening, shortcuts: tuple[str, ...]) -> Work[paper.Manuscript]:
+    return paper.write, (on.study, on.seed, shortcuts)
 
+
+def _slow_defaults(on: Opening) -> list[Work]:
     chosen = [(), *((shortcut,) for shortcut in paper.SHORTCUTS), paper.CASES[1]]
-    return [(paper.write, (files.bundled_support(), opening.seed, shortcuts)) for shortcuts in chosen]
+    return [written(on, shortcuts) for shortcuts in chosen]
 
 
 LESSON = Lesson(

@@ -1,21 +1,28 @@
 from functools import partial
 
 from lib.course.lesson import Lesson, Opening, Question, Work
+from lib.experiments import thresholds
 
 _ask = partial(Question, lesson="thresholds")
 
 
-def _slow_defaults(opening: Opening) -> list[Work]:
-    from lib.experiments import thresholds
+MODEL = "forest"
 
-    return [(thresholds.predictions, (opening.split, model)) for model in ("forest", "tree", "logistic")]
+
+def predictions(on: Opening, model: str = MODEL) -> Work[thresholds.Predictions]:
+    return thresholds.predictions, (on.split, model)
+
+
+def _slow_defaults(on: Opening) -> list[Work]:
+    return [predictions(on), *(predictions(on, model) for model in thresholds.MODELS if model != MODEL)]
 
 
 LESSON = Lesson(
     name="thresholds",
     part="trees",
     main_control="threshold",
-    terms=("disease",),
+    terms=("outcome",),
+    any_case=True,
     slow_defaults=_slow_defaults,
     questions=(
         _ask("predict_thresholds", "prediction", right=1),

@@ -1,24 +1,32 @@
 from functools import partial
 
+from lib.cohorts.case import HEART
 from lib.course.lesson import Lesson, Opening, Question, Work
+from lib.experiments import tree
 
 _ask = partial(Question, lesson="tree")
 
 
-def _slow_defaults(opening: Opening) -> list[Work]:
-    from lib.experiments import tree
+DEPTH = 3
 
-    return [(tree.fit, (opening.split, 3))]
+
+def fitted(on: Opening, depth: int = DEPTH) -> Work[tree.FittedTree]:
+    return tree.fit, (on.split, depth)
+
+
+def _slow_defaults(on: Opening) -> list[Work]:
+    return [fitted(on)]
 
 
 LESSON = Lesson(
     name="tree",
     part="trees",
     main_control="depth",
-    terms=("disease", "fluoroscopy"),
+    terms=("outcome", "fluoroscopy"),
+    any_case=True,
     slow_defaults=_slow_defaults,
     questions=(
-        _ask("predict_tree", "prediction", right=2),
+        _ask("predict_tree", "prediction", right=2, cases=(HEART,)),
         _ask("small_leaf", "check", right=3),
         _ask("odd_root", "check", right=1),
         _ask("same_class", "check", right=3),

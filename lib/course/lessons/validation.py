@@ -1,17 +1,21 @@
 from functools import partial
 
 from lib.course.lesson import Lesson, Opening, Question, Work
+from lib.experiments import validation
 
 _ask = partial(Question, lesson="validation")
 
 
-def _slow_defaults(opening: Opening) -> list[Work]:
-    from lib.experiments import validation
+def journey(on: Opening, predictors: str = "all") -> Work[validation.Journey]:
+    return validation.journey, (on.tables, on.seed, predictors)
 
-    return [
-        *((validation.journey, (opening.tables, opening.seed, name)) for name in validation.PREDICTOR_SETS),
-        (validation.learning_curve, (opening.cohort, opening.seed, "shared")),
-    ]
+
+def learning_curve(on: Opening, predictors: str = "shared") -> Work:
+    return validation.learning_curve, (on.cohort, on.seed, predictors)
+
+
+def _slow_defaults(on: Opening) -> list[Work]:
+    return [*(journey(on, name) for name in validation.PREDICTOR_SETS), learning_curve(on)]
 
 
 LESSON = Lesson(

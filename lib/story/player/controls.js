@@ -24,9 +24,9 @@ export function choices(scene, choose) {
   return [make("div", group, ...name, ...buttons), mark];
 }
 
-export function links(scene, address, language) {
+export function links(scene, address, query) {
   const items = scene.links.map(([words, page, tab]) => {
-    const href = `${address}/${page}?tab=${tab}&lang=${language}`;
+    const href = `${address}/${page}?tab=${tab}&${query}`;
     return make("li", {}, address ? make("a", { href }, words) : words);
   });
   return [make("ol", { class: "links" }, ...items), () => {}];

@@ -14,8 +14,9 @@ function remembered(number) {
 }
 
 function present(parent, playing, data) {
-  if (playing?.lang !== data.language) playing?.remove();
+  if (playing?.dataset.telling !== data.telling) playing?.remove();
   const root = playing?.isConnected ? playing : play(parent, JSON.parse(data.story), { first: data.scene, led: true });
+  root.dataset.telling = data.telling;
   // A rerun for another reason must not undo what the teacher has tried on this slide.
   if (root.dataset.slide !== `${data.scene} ${data.frame}`) root.go(data.scene, data.frame);
   root.dataset.slide = `${data.scene} ${data.frame}`;
@@ -30,7 +31,7 @@ function tellHost() {
 export default function ({ data, parentElement }) {
   const playing = parentElement.querySelector(".story");
   if (data.led) return present(parentElement, playing, data);
-  if (playing?.lang === data.language) return;
+  if (playing?.dataset.telling === data.telling) return;
   const first = playing?.dataset.scene ?? data.scene ?? remembered();
   playing?.remove();
   const opened = number => {
@@ -39,5 +40,5 @@ export default function ({ data, parentElement }) {
     tellHost();
   };
   // Relative links hold under a base path, and inside a host's frame.
-  play(parentElement, JSON.parse(data.story), { first, address: ".", opened });
+  play(parentElement, JSON.parse(data.story), { first, address: ".", opened }).dataset.telling = data.telling;
 }

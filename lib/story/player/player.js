@@ -46,7 +46,7 @@ export function play(parent, story, { first, address, opened = () => {}, led = f
   function open(index) {
     const scene = story.scenes[(at = index)], focused = root.getRootNode().activeElement;
     const chooser = scene.invitation ? slider : choices;
-    const [element, mark] = scene.links.length ? links(scene, address, story.language) : chooser(scene, show);
+    const [element, mark] = scene.links.length ? links(scene, address, story.query) : chooser(scene, show);
     markControl = mark;
     title.textContent = scene.title;
     place.textContent = `${at + 1}/${story.scenes.length}`;
@@ -66,7 +66,8 @@ export function play(parent, story, { first, address, opened = () => {}, led = f
 
   root.go = (scene, frame) => {
     if (scene - 1 !== at || frame === null) open(scene - 1);
-    if (frame !== null) show(frame);
+    // A column with few values has fewer cuts than a plan may ask for.
+    if (frame !== null) show(Math.min(frame, story.scenes[at].frames.length - 1));
   };
   if (!led) onTurn(root, turn);
   onDrag(picture, share => {

@@ -2,5 +2,5 @@
 
 import pandas as pd
 
-failure = pd.read_csv("heart_failure.csv")
-died = failure.pop("DEATH_EVENT") == 1
+hindsight = pd.read_csv("heart_failure.csv")
+outcome = hindsight.pop("DEATH_EVENT") == 1

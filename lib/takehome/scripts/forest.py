@@ -10,37 +10,40 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.tree import DecisionTreeClassifier
 
 from lib.takehome.scripts.cleveland import SEED, X, X_test, X_train, y, y_test, y_train
+from lib.takehome.scripts.gaps import filling
 from lib.takehome.scripts.regression import logistic
 from lib.takehome.scripts.scorecard import scorecard
 
 # %% panel: Fit a forest, and score it on training, out-of-bag and test patients.
 TREES = 300
-forest = RandomForestClassifier(TREES, oob_score=True, random_state=42).fit(X_train, y_train)
-scorecard("Training", y_train, forest.predict(X_train))
+forest = RandomForestClassifier(TREES, random_state=42).fit(X_train, y_train)
+votes, test_votes = (np.array([tree.predict(rows.to_numpy()) for tree in forest]) for rows in (X_train, X_test))
+scorecard("Training", y_train, votes.mean(axis=0) > 0.5)
 
 # With few trees some patients have no out-of-bag vote, and oob_score_ would count them as negative.
-votes = forest.oob_decision_function_
-covered = votes.sum(axis=1) > 0
-scorecard("Out-of-bag", y_train[covered], votes[covered, 1] > 0.5)
-scorecard("Test", y_test, forest.predict(X_test))
+unseen = np.array([np.bincount(drawn, minlength=len(X_train)) == 0 for drawn in forest.estimators_samples_])
+covered = unseen.any(axis=0)
+scorecard("Out-of-bag", y_train[covered], (2 * (votes * unseen).sum(axis=0) > unseen.sum(axis=0))[covered])
+scorecard("Test", y_test, test_votes.mean(axis=0) > 0.5)
 
 # %% votes: Count the trees' votes on one training patient.
 PATIENT = X_train.index.min()
-forest, row = RandomForestClassifier(300, random_state=42).fit(X_train, y_train), X_train.index.get_loc(PATIENT)
+FOREST_SIZE = 300
+forest, row = RandomForestClassifier(FOREST_SIZE, random_state=42).fit(X_train, y_train), X_train.index.get_loc(PATIENT)
 votes = np.array([tree.predict(X_train.to_numpy()[[row]])[0] == 1 for tree in forest.estimators_])
 strangers = votes[[row not in drawn for drawn in forest.estimators_samples_]]
-print(f"For disease: {votes.sum()}/{len(votes)} of all the trees")
+print(f"Votes for the outcome: {votes.sum()}/{len(votes)} of all the trees")
 print(f"and {strangers.sum()}/{len(strangers)} of those that never saw this patient, a risk of {strangers.mean():.0%}")
 
 # %% refits: Refit on 20 resamples, and watch one test patient's risk.
 PATIENT = X_test.index.min()
-samples = np.random.default_rng(42).integers(len(X_train), size=(20, len(X_train)))
+samples = X_train.index.to_numpy()[np.random.default_rng(42).integers(len(X_train), size=(20, len(X_train)))]
 for name, model in {
     "Tree": DecisionTreeClassifier(max_depth=3, random_state=42),
     "Forest": RandomForestClassifier(100, random_state=42),
 }.items():
     risks = np.array(
-        [model.fit(X_train.iloc[rows], y_train.iloc[rows]).predict_proba(X_test)[:, 1] for rows in samples]
+        [filling(model).fit(X.loc[rows], y[rows]).predict_proba(X.loc[X_test.index])[:, 1] for rows in samples]
     )
     own = risks[:, X_test.index.get_loc(PATIENT)]
     print(
@@ -59,11 +62,12 @@ print(f"Expected to be left out: {(1 - 1 / len(times)) ** len(times):.1%}")
 
 # %% features: Limit the findings offered at each question, and see how often two trees agree.
 OFFERED = 3
-forest = RandomForestClassifier(300, max_features=OFFERED, random_state=42).fit(X_train, y_train)
+FOREST_SIZE = 300
+forest = RandomForestClassifier(FOREST_SIZE, max_features=OFFERED, random_state=42).fit(X_train, y_train)
 votes = np.array([tree.predict(X_test.to_numpy()) for tree in forest.estimators_])
 print(f"Two trees agree on {np.mean([first == second for first, second in combinations(votes, 2)]):.0%}")
 print(f"One tree is right for {(votes == y_test.to_numpy()).mean():.0%} on average")
-scorecard("Test", y_test, forest.predict(X_test))
+scorecard("Test", y_test, votes.mean(axis=0) > 0.5)
 
 # %% errors: Count the mistakes of 25 trees, and of their vote.
 CLONES = False
@@ -76,14 +80,15 @@ scorecard("Their vote", y_test, votes.mean(axis=0) > 0.5)
 
 # %% contest: Compare four models on the same five folds.
 MEASURE = "accuracy"
+FOREST_SIZE = 300
 folds, by_fold = list(StratifiedKFold(5, shuffle=True, random_state=SEED).split(X, y)), {}
 for name, model in {
-    "Forest": RandomForestClassifier(300, random_state=42),
+    "Forest": RandomForestClassifier(FOREST_SIZE, random_state=42),
     "Fully grown tree": DecisionTreeClassifier(random_state=42),
     "Depth-3 tree": DecisionTreeClassifier(max_depth=3, random_state=42),
     "Logistic regression": logistic,
 }.items():
-    risk = cross_val_predict(model, X, y, cv=folds, method="predict_proba")[:, 1]
+    risk = cross_val_predict(filling(model), X, y, cv=folds, method="predict_proba")[:, 1]
     scorecard(name, y, risk > 0.5)
     if MEASURE == "auc":
         by_fold[name] = np.array([roc_auc_score(y.iloc[rows], risk[rows]) for _, rows in folds])

@@ -11,7 +11,8 @@ from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold, cross
 from sklearn.tree import DecisionTreeClassifier
 
 from lib.takehome.scripts.cleveland import X, X_test, X_train, hospitals, y, y_test, y_train
-from lib.takehome.scripts.failure import died, failure
+from lib.takehome.scripts.failure import hindsight, outcome
+from lib.takehome.scripts.gaps import gap_filler
 from lib.takehome.scripts.scorecard import scorecard
 from lib.takehome.scripts.unmeasured import with_gaps
 
@@ -21,7 +22,7 @@ SEED = 42
 def cross_validate(name: str, values: np.ndarray, truth: np.ndarray, trees: int = 100, inside: Any = None) -> None:
     """`inside` is a step taken within each fold. It gets and returns training values, their truth and test values."""
     risk, aucs = np.zeros(len(truth)), []
-    # The heart-failure rows are about sorted by follow-up time, so the folds must be shuffled.
+    # Rows are often sorted, so the folds must be shuffled.
     for train, test in StratifiedKFold(5, shuffle=True, random_state=SEED).split(values, truth):
         fold = (values[train], truth[train], values[test])
         learn_from, known, held_out = inside(*fold) if inside else fold
@@ -32,19 +33,26 @@ def cross_validate(name: str, values: np.ndarray, truth: np.ndarray, trees: int 
     scorecard(name, truth, risk > 0.5)
 
 
-# %% too_good: Predict death in heart failure from the columns that you left on.
-KNOWN = list(failure)
-cross_validate("All columns", failure.to_numpy(), died.to_numpy(), trees=300)
-if len(KNOWN) < failure.shape[1]:
-    cross_validate("Your columns", failure[KNOWN].to_numpy(), died.to_numpy(), trees=300)
+def fill_gaps(train: np.ndarray, known: np.ndarray, test: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    filler = gap_filler().fit(train)
+    return filler.transform(train).to_numpy(), known, filler.transform(test).to_numpy()
 
-# %% why: See how follow-up time gives death away, and what the model is worth without it.
-days = failure["time"]
-print(f"Median follow-up: {days[died].median():g} days if they died, {days[~died].median():g} if not")
-print(f"Follow-up time alone: AUC {roc_auc_score(died, -days):.2f}")
-print(f"Survivors followed for under 180 days: {(days[~died] < 180).sum()}/{(~died).sum()}")
-cross_validate("With time", failure.to_numpy(), died.to_numpy(), trees=300)
-cross_validate("Without time", failure.drop(columns="time").to_numpy(), died.to_numpy(), trees=300)
+
+# %% too_good: Predict the outcome from the columns that you left on.
+KNOWN = list(hindsight)
+FOREST_SIZE = 300
+cross_validate("All columns", hindsight.to_numpy(), outcome.to_numpy(), FOREST_SIZE, fill_gaps)
+if len(KNOWN) < hindsight.shape[1]:
+    cross_validate("Your columns", hindsight[KNOWN].to_numpy(), outcome.to_numpy(), FOREST_SIZE, fill_gaps)
+
+# %% why: See how a later column gives the outcome away, and what the model is worth without it.
+LEAKS = ["time"]
+FOREST_SIZE = 300
+leak = gap_filler().fit_transform(hindsight)[LEAKS[0]]
+print(f"Median: {leak[outcome].median():g} with the outcome, {leak[~outcome].median():g} without")
+print(f"That column alone: AUC {max(roc_auc_score(outcome, leak), roc_auc_score(outcome, -leak)):.2f}")
+cross_validate("With it", hindsight.to_numpy(), outcome.to_numpy(), FOREST_SIZE, fill_gaps)
+cross_validate("Without it", hindsight.drop(columns=LEAKS).to_numpy(), outcome.to_numpy(), FOREST_SIZE, fill_gaps)
 
 # %% duplicates: Copy patients, and split first by row and then by patient.
 rows = np.random.default_rng(SEED).integers(len(X), size=1025)
@@ -58,7 +66,7 @@ for name, folds in {
     scorecard(name, truth, called)
 
 # %% oversampling: Copy the deaths before the split, and then inside each fold.
-values, truth = failure.drop(columns="time").to_numpy(), died.to_numpy()
+values, truth = hindsight.drop(columns="time").to_numpy(), outcome.to_numpy()
 
 
 def balanced(values: np.ndarray, truth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

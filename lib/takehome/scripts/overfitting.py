@@ -7,6 +7,7 @@ from sklearn.model_selection import RepeatedStratifiedKFold, StratifiedKFold, cr
 from sklearn.tree import DecisionTreeClassifier
 
 from lib.takehome.scripts.cleveland import SEED, X, X_test, X_train, y, y_test, y_train
+from lib.takehome.scripts.gaps import filling
 from lib.takehome.scripts.scorecard import scorecard
 
 # %% depth: Cross-validate each depth on the training patients, and test yours.
@@ -14,7 +15,7 @@ DEPTH = 3
 folds = RepeatedStratifiedKFold(n_splits=5, n_repeats=5, random_state=42)
 for depth in range(1, 13):
     tree = DecisionTreeClassifier(max_depth=depth, random_state=42).fit(X_train, y_train)
-    hidden = cross_val_score(tree, X_train.to_numpy(), y_train.to_numpy(), cv=folds).mean()
+    hidden = cross_val_score(filling(tree), X.loc[X_train.index], y_train, cv=folds).mean()
     print(f"Depth {depth}: training {tree.score(X_train, y_train):.1%}, cross-validated {hidden:.1%}")
 
 tree = DecisionTreeClassifier(max_depth=DEPTH, random_state=42).fit(X_train, y_train)
@@ -22,13 +23,13 @@ scorecard("Test", y_test, tree.predict(X_test))
 
 # %% boundary: Grow a tree on two findings only.
 DEPTH = 3
-two = ["thalach", "oldpeak"]
-tree = DecisionTreeClassifier(max_depth=DEPTH, random_state=42).fit(X_train[two], y_train)
+TWO = ["thalach", "oldpeak"]
+tree = DecisionTreeClassifier(max_depth=DEPTH, random_state=42).fit(X_train[TWO], y_train)
 print(
-    f"Right for {tree.score(X_train[two], y_train):.0%} in training, {tree.score(X_test[two], y_test):.0%} in the test"
+    f"Right for {tree.score(X_train[TWO], y_train):.0%} in training, {tree.score(X_test[TWO], y_test):.0%} in the test"
 )
 print("Boxes around one or two patients:", (tree.tree_.n_node_samples[tree.tree_.children_left < 0] <= 2).sum())
-scorecard("Test", y_test, tree.predict(X_test[two]))
+scorecard("Test", y_test, tree.predict(X_test[TWO]))
 
 # %% brakes: Cross-validate one setting of a brake, and test it.
 BRAKE = "min_samples_leaf"
@@ -38,7 +39,7 @@ if BRAKE == "ccp_alpha":
 else:
     folds = RepeatedStratifiedKFold(n_splits=5, n_repeats=5, random_state=42)
 tree = DecisionTreeClassifier(random_state=42, **{BRAKE: SETTING}).fit(X_train, y_train)
-hidden = cross_val_score(tree, X_train, y_train, cv=folds).mean()
+hidden = cross_val_score(filling(tree), X.loc[X_train.index], y_train, cv=folds).mean()
 print(f"{tree.get_n_leaves()} leaves: training {tree.score(X_train, y_train):.1%}, cross-validated {hidden:.1%}")
 scorecard("Test", y_test, tree.predict(X_test))
 
@@ -46,10 +47,10 @@ scorecard("Test", y_test, tree.predict(X_test))
 accuracies, roots = [], Counter[str]()
 for seed in range(200):
     X_learn, X_score, y_learn, y_score = train_test_split(X, y, test_size=0.3, stratify=y, random_state=seed)
-    tree = DecisionTreeClassifier(max_depth=3, random_state=42).fit(X_learn, y_learn)
-    accuracies.append(tree.score(X_score, y_score))
-    roots[X.columns[tree.tree_.feature[0]]] += 1
-print(f"Test accuracy from {min(accuracies):.0%} to {max(accuracies):.0%}, median {np.median(accuracies):.0%}")
+    model = filling(DecisionTreeClassifier(max_depth=3, random_state=42)).fit(X_learn, y_learn)
+    accuracies.append(model.score(X_score, y_score))
+    roots[X.columns[model[-1].tree_.feature[0]]] += 1
+print(f"Test accuracy from {min(accuracies):.0%} to {max(accuracies):.0%}, median {sorted(accuracies)[100]:.0%}")
 print("First question:", ", ".join(f"{name} {count}/200" for name, count in roots.most_common()))
 tree = DecisionTreeClassifier(max_depth=3, random_state=42).fit(X_train, y_train)
 scorecard(f"Seed {SEED}", y_test, tree.predict(X_test))
@@ -63,6 +64,7 @@ swapped, rest = X_train.index.to_numpy(copy=True), newcomers[SWAPPED:]
 swapped[leaving] = newcomers[:SWAPPED]
 calls = []
 for name, rows in {"Before": X_train.index, "After": swapped}.items():
-    calls.append(DecisionTreeClassifier(max_depth=3, random_state=42).fit(X.loc[rows], y[rows]).predict(X.loc[rest]))
+    model = filling(DecisionTreeClassifier(max_depth=3, random_state=42)).fit(X.loc[rows], y[rows])
+    calls.append(model.predict(X.loc[rest]))
     scorecard(name, y[rest], calls[-1])
 print(f"The verdict changed for {(calls[0] != calls[1]).sum()}/{len(rest)}")

@@ -1,14 +1,12 @@
 """How a tree picks its questions, in plain NumPy."""
 
-from itertools import product
-
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
-from lib.experiments.grower import Fork, Leaf, best_split, gini, grow, midpoints, split_gain
+from lib.experiments.grower import Fork, Leaf, best_split, gini, grow, midpoints, some_cuts, split_gain
 from lib.takehome.scripts.cleveland import X_test, X_train, y_test, y_train
 from lib.takehome.scripts.scorecard import scorecard
 
@@ -18,7 +16,7 @@ CUT = 115.5
 REVEAL = True
 ill, left = y_train.to_numpy(), X_train[FEATURE].to_numpy() <= CUT
 for name, side in {"Before": ill, "Left": ill[left], "Right": ill[~left]}.items():
-    print(f"{name}: {side.sum()}/{len(side)} with disease, Gini {gini(side):.3f}")
+    print(f"{name}: {side.sum()}/{len(side)} with the outcome, Gini {gini(side):.3f}")
 print(f"{FEATURE} <= {CUT:g}, gain {split_gain(ill, left):z.3f}")
 scorecard("Your question", ill, np.where(left, ill[left].mean() > 0.5, ill[~left].mean() > 0.5))
 if REVEAL:
@@ -37,10 +35,10 @@ for criterion in ("gini", "entropy"):
     print(f"By {criterion}: {X_train.columns[root.feature[0]]} <= {root.threshold[0]:g}")
 
 # %% six: Try every cut on six invented patients.
-age, disease = np.array([42, 48, 55, 61, 67, 73]), np.array([0, 0, 0, 1, 0, 1])
-print(f"Gini before the cut: {gini(disease):.3f}")
+age, ill = np.array([42, 48, 55, 61, 67, 73]), np.array([0, 0, 0, 1, 0, 1])
+print(f"Gini before the cut: {gini(ill):.3f}")
 for cut in midpoints(age):
-    print(f"Cut at {cut:g}: gain {split_gain(disease, age <= cut):.3f}")
+    print(f"Cut at {cut:g}: gain {split_gain(ill, age <= cut):.3f}")
 
 # %% findings: Compare two yes/no findings by weighted Gini, on StatQuest's teaching counts.
 # For each answer: those with disease, and those without.
@@ -63,14 +61,17 @@ print(f"The last question gained {node.gain:.3f}" if isinstance(node, Fork) else
 ends = [end.y for end in [*leaves, *waiting]]
 scorecard("Training", np.concatenate(ends), np.concatenate([np.full(len(end), end.mean() > 0.5) for end in ends]))
 
-# %% units: Grow a tree on cholesterol in each of two units.
-for unit, factor, style in (("mg/dL", 1, ".1f"), ("mmol/L", 1 / 38.67, ".2f")):
-    tree = DecisionTreeClassifier(max_depth=2, random_state=42).fit(X_train[["chol"]] * factor, y_train)
+# %% units: Grow a tree on one finding in each of two units.
+FEATURE = "chol"
+FACTOR = 1 / 38.67
+DECIMALS = 1
+for unit, factor, style in (("As recorded", 1, f".{DECIMALS}f"), ("Converted", FACTOR, f".{DECIMALS + 1}f")):
+    tree = DecisionTreeClassifier(max_depth=2, random_state=42).fit(X_train[[FEATURE]] * factor, y_train)
     print("Cuts:", *(format(cut, style) for cut in np.sort(tree.tree_.threshold[tree.tree_.feature >= 0])))
-    scorecard(unit, y_test, tree.predict(X_test[["chol"]] * factor))
+    scorecard(unit, y_test, tree.predict(X_test[[FEATURE]] * factor))
 
 # %% one_call: Work out the gain of a fork whose two leaves give one prediction.
-# For each leaf: its patients with disease, and all its patients.
+# For each leaf: its patients with the outcome, and all its patients.
 SIDES = [(7, 33), (6, 82)]
 first, second = (np.arange(total) < count for count, total in SIDES)
 both = np.concatenate([first, second])
@@ -78,7 +79,8 @@ gain = split_gain(both, np.arange(len(both)) < len(first))
 print(f"{first.sum()}/{len(first)} against {second.sum()}/{len(second)}")
 print(f"Gini falls from {gini(both):.3f} to {gini(both) - gain:.3f}")
 
-# %% greedy: Try every first question, to see whether the usual depth-2 tree is the purest.
+# %% greedy: Try other first questions, to see whether the usual depth-2 tree is the purest.
+MOST_CUTS = 200
 values, ill = X_train.to_numpy(), y_train.to_numpy()
 
 
@@ -91,17 +93,19 @@ def purity(column: int, cut: float) -> float:
     return total / len(ill)
 
 
-questions = [pair for column, found in enumerate(values.T) for pair in product([column], midpoints(found))]
+questions = [(column, cut) for column, found in enumerate(values.T) for cut in some_cuts(found, ill, MOST_CUTS)]
 usual = max(questions, key=lambda pair: split_gain(ill, values[:, pair[0]] <= pair[1]))
 for name, (column, cut) in {"Best first": usual, "Best whole": min(questions, key=lambda pair: purity(*pair))}.items():
     print(f"{name}: starts with {X_train.columns[column]} <= {cut:g}, leaves' Gini {purity(column, cut):.3f}")
 
-# %% beyond: Predict from age alone, inside and outside the ages that were seen.
-ages = np.arange(20, 101, 10)[:, None]
+# %% beyond: Predict from one finding alone, inside and outside the range that was seen.
+FEATURE = "age"
+VALUES = [20, 30, 40, 50, 60, 70, 80, 90, 100]
+imagined = np.array(VALUES)[:, None]
 for name, model in {
     "Tree": DecisionTreeClassifier(max_depth=2, min_samples_leaf=20, random_state=42),
     "Logistic regression": make_pipeline(StandardScaler(), LogisticRegression()),
 }.items():
-    model.fit(X_train[["age"]].to_numpy(), y_train)
-    print(f"{name}, ages 20 to 100:", *(f"{risk:.0%}" for risk in model.predict_proba(ages)[:, 1]))
-    scorecard(name, y_test, model.predict(X_test[["age"]].to_numpy()))
+    model.fit(X_train[[FEATURE]].to_numpy(), y_train)
+    print(f"{name}, from the lowest value up:", *(f"{risk:.0%}" for risk in model.predict_proba(imagined)[:, 1]))
+    scorecard(name, y_test, model.predict(X_test[[FEATURE]].to_numpy()))

@@ -11,10 +11,11 @@ from lib.takehome.scripts.regression import logistic
 from lib.takehome.scripts.scorecard import scorecard
 
 MODEL = "forest"
+FOREST_SIZE = 300
 THRESHOLD = 0.5
 models = {
     "tree": DecisionTreeClassifier(max_depth=3, random_state=42),
-    "forest": RandomForestClassifier(300, random_state=42),
+    "forest": RandomForestClassifier(FOREST_SIZE, random_state=42),
     "logistic": logistic,
 }
 risk = models[MODEL].fit(X_train, y_train).predict_proba(X_test)[:, 1]
@@ -22,7 +23,7 @@ called = risk > THRESHOLD
 scorecard("Test", y_test, called)
 
 # %% threshold: Act on the risks above your threshold.
-print(f"Sent for angiography: {called.sum()} of {len(called)}. AUC {roc_auc_score(y_test, risk):.2f}")
+print(f"Called positive: {called.sum()} of {len(called)}. AUC {roc_auc_score(y_test, risk):.2f}")
 
 # %% prevalence: Move the test to your own prevalence.
 PREVALENCE = 0.05
@@ -37,4 +38,4 @@ print(f"Brier score {brier_score_loss(y_test, risk):.3f}; one risk for all score
 price = THRESHOLD / (1 - THRESHOLD)
 benefit = (called & y_test).mean() - (called & ~y_test).mean() * price
 print(f"Net benefit per 100 patients: {100 * benefit:z.1f}")
-print(f"With an angiogram for all: {100 * (y_test.mean() - (~y_test).mean() * price):z.1f}")
+print(f"Acting for everyone: {100 * (y_test.mean() - (~y_test).mean() * price):z.1f}")

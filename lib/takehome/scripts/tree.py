@@ -10,9 +10,9 @@ DEPTH = 3
 tree = DecisionTreeClassifier(max_depth=DEPTH, random_state=42).fit(X_train, y_train)
 
 # %% read: Print a tree's rules and its leaves, and score it on the test patients.
-print(export_text(tree, feature_names=list(X_train), class_names=["no disease", "disease"]))
+print(export_text(tree, feature_names=list(X_train), class_names=["negative", "positive"]))
 for _, leaf in y_train.groupby(tree.apply(X_train)):
-    print(f"Leaf: {leaf.sum()}/{len(leaf)} had disease, risk {leaf.mean():.0%}")
+    print(f"Leaf: {leaf.sum()}/{len(leaf)} had the outcome, risk {leaf.mean():.0%}")
 scorecard("Test", y_test, tree.predict(X_test))
 
 # %% follow: Send one patient down the tree.
@@ -22,7 +22,7 @@ for node in tree.decision_path(patient).indices[:-1]:
     name, cut = X.columns[tree.tree_.feature[node]], tree.tree_.threshold[node]
     print(f"{name} <= {cut:g}?", "yes" if patient[name].item() <= cut else "no")
 neighbours = y_train[tree.apply(X_train) == tree.apply(patient)]
-print(f"In this leaf, {neighbours.sum()}/{len(neighbours)} had disease")
+print(f"In this leaf, {neighbours.sum()}/{len(neighbours)} had the outcome")
 scorecard("Test", y_test, tree.predict(X_test))
 
 # %% surprise: Count disease, and angina on exercise, by chest pain code.
@@ -40,7 +40,7 @@ LOCKED = True
 
 
 def your_rule(rows: pd.DataFrame) -> pd.Series:
-    return sum(rows.eval(f"{name} {side} {cut}") for name, side, cut in SIGNS) >= NEEDED
+    return sum((rows[name] > cut if side == ">" else rows[name] <= cut) for name, side, cut in SIGNS) >= NEEDED
 
 
 scorecard("Your rule, training", y_train, your_rule(X_train))

@@ -1,4 +1,4 @@
-"""The language, page, tab and seed that a returning reader left off in. `docs/stored.md` describes the format."""
+"""The language, page, tab, seed and case that a returning reader left off in. `docs/stored.md` describes the format."""
 
 import json
 import re
@@ -15,7 +15,7 @@ _READ = ("story", *LESSONS)
 
 
 def _word(stored: object) -> str:
-    return stored if isinstance(stored, str) and re.fullmatch(r"\w{1,30}", stored, re.ASCII) else ""
+    return stored if isinstance(stored, str) and re.fullmatch(r"[\w-]{1,30}", stored, re.ASCII) else ""
 
 
 def recall() -> None:
@@ -31,6 +31,7 @@ def recall() -> None:
                 state.LANGUAGE.set(place["lang"])
             if not current.last_read and place.get("page") in _READ:
                 current.last_read, current.last_seed = place["page"], _word(place.get("seed"))
+                current.last_case = _word(place.get("cohort"))
                 if tab := _word(place.get("tab")):
                     current.by_page.setdefault(place["page"], {"tab": tab})
 
@@ -38,7 +39,8 @@ def recall() -> None:
 def way_back() -> dict[str, str]:
     """The parameters that open the last page read as it was left."""
     current = state.visit()
-    return current.by_page.get(current.last_read, {}) | ({"seed": current.last_seed} if current.last_seed else {})
+    shared = {"seed": current.last_seed, state.COHORT: current.last_case}
+    return current.by_page.get(current.last_read, {}) | {name: code for name, code in shared.items() if code}
 
 
 def to_keep() -> dict[str, object]:
@@ -46,5 +48,6 @@ def to_keep() -> dict[str, object]:
     current = state.visit()
     if current.page in _READ:
         current.last_read, current.last_seed = current.page, current.shared.get("seed", "")
+        current.last_case = current.shared.get(state.COHORT, "")
     known = {"page": current.last_read, "lang": state.LANGUAGE.value}
     return {"version": _VERSION, **{name: value for name, value in known.items() if value}}

@@ -17,31 +17,37 @@ from lib.charts import splits as split_charts
 from lib.charts import thresholds as threshold_charts
 from lib.charts import validation as validation_charts
 from lib.cohorts.columns import PREDICTOR_SETS
-from lib.cohorts.patients import DEFAULT_SEED as SEED
-from lib.cohorts.support import ONE_WEEK
-from lib.course import runsheets
+from lib.cohorts.patients import DEFAULT_SEED
+from lib.course import outline, runsheets
+from lib.course.lesson import Opening
+from lib.course.lessons import boosting as boosting_lesson
+from lib.course.lessons import explanations as explanations_lesson
+from lib.course.lessons import forest as forest_lesson
+from lib.course.lessons import imbalance as imbalance_lesson
+from lib.course.lessons import importance as importance_lesson
+from lib.course.lessons import leakage as leakage_lesson
+from lib.course.lessons import overfitting as overfitting_lesson
+from lib.course.lessons import paper as paper_lesson
+from lib.course.lessons import splits as splits_lesson
+from lib.course.lessons import thresholds as thresholds_lesson
+from lib.course.lessons import tree as tree_lesson
+from lib.course.lessons import validation as validation_lesson
 from lib.experiments import (
     boosting,
-    cuts,
-    explanations,
     forest,
     imbalance,
     importance,
     instability,
     leak_lab,
-    leakage,
     overfitting,
-    paper,
     prognosis,
     thresholds,
-    tree,
-    validation,
 )
-from lib.experiments.models import TREES
+from lib.experiments.models import forest_size
 from lib.measures.decisions import Clinic
 from lib.measures.scores import Scores
 from lib.text import Text
-from lib.ui import cached, controls
+from lib.ui import cached, controls, state
 from lib.ui.state import Setting
 
 
@@ -57,6 +63,18 @@ class Exhibit:
     follows: Setting | None = None
 
 
+def words_for(step: str) -> Text:
+    """Those of the step's lesson, about the patients that its figure shows."""
+    current, page = state.visit(), runsheets.STEPS[step][0]
+    lacks_a_leak = step == "leak" and current.case is not None and current.case.hindsight is None
+    follows_case = page in outline.ANY_CASE and step != "lab" and not lacks_a_leak
+    return Text(current.text.language, page, current.case if follows_case else None)
+
+
+def _on() -> Opening:
+    return cached.opening(DEFAULT_SEED)
+
+
 def _who(text: Text, who: str, scores: Scores, **values: object) -> str:
     return text(f"who.{who}", patients=scores.patients, **values)
 
@@ -66,24 +84,24 @@ def _choose(text: Text, setting: Setting, control: str, wording: Callable[[Any],
 
 
 def _flowchart(text: Text) -> Exhibit:
-    fitted = cached.quick(tree.fit, cached.split(SEED), 3)
+    fitted = cached.at_once(tree_lesson.fitted(_on()))
     scores = fitted.test_scores
     return Exhibit(flowchart.flowchart, (fitted.root,), {text("model.tree"): scores}, _who(text, "test", scores))
 
 
 def _cut(text: Text) -> Exhibit:
-    search = cached.quick(cuts.search, cached.split(SEED).train)
-    setting = Setting("cut", list(search.cuts["thalach"]), search.opening_cut("thalach"))
-    cut = search.cuts["thalach"][controls.slider(setting, "{:g}".format, label=text("control.cut"))]
+    search, feature = cached.at_once(splits_lesson.search(_on())), _on().case.roles.first_cut
+    setting = Setting("cut", list(search.cuts[feature]), search.opening_cut(feature))
+    cut = search.cuts[feature][controls.slider(setting, "{:g}".format, label=text("control.cut"))]
     says = text.of("workshop")("exhibit.gain", before=search.best.sides.before, best=search.best.sides.gain)
     return Exhibit(
-        split_charts.dot_plot, (search, "thalach"), {"": cut.scores}, _who(text, "cut", cut.scores), says, setting
+        split_charts.dot_plot, (search, feature), {"": cut.scores}, _who(text, "cut", cut.scores), says, setting
     )
 
 
 def _deep(text: Text) -> Exhibit:
     setting = Setting("depth", overfitting.DEPTHS, runsheets.DEEP)
-    depth, sweep = controls.slider(setting), cached.slow(overfitting.depth_sweep, cached.split(SEED))
+    depth, sweep = controls.slider(setting), cached.queued(overfitting_lesson.depth_sweep(_on()))
     scores = sweep.at(depth).scores
     return Exhibit(
         overfitting_charts.sweep_curve, (sweep, "depth"), {"": scores}, _who(text, "test", scores), follows=setting
@@ -91,14 +109,15 @@ def _deep(text: Text) -> Exhibit:
 
 
 def _panel(text: Text) -> Exhibit:
-    setting = Setting("trees", forest.TREE_COUNTS, TREES)
-    trees, panel = controls.slider(setting, label=text("control.trees")), cached.slow(forest.panel, cached.split(SEED))
+    most = forest_size(_on().cohort)
+    setting = Setting("trees", forest.tree_counts(most), most)
+    trees, panel = controls.slider(setting, label=text("control.trees")), cached.queued(forest_lesson.panel(_on()))
     rows = {text(f"scored.{who}"): getattr(panel.scores(trees), who) for who in ("train", "out_of_bag", "test")}
     return Exhibit(forest_charts.out_of_bag_curve, (panel,), rows, "", follows=setting)
 
 
 def _contest(text: Text) -> Exhibit:
-    result = cached.slow(forest.comparison, cached.cleveland(), SEED)
+    result = cached.queued(forest_lesson.contest(_on()))
     rows = {text(f"model.{name}"): model.scores for name, model in result.models.items()}
     return Exhibit(
         forest_charts.contest, (result, "accuracy"), rows, _who(text, "folds", result.models["forest"].scores)
@@ -108,7 +127,7 @@ def _contest(text: Text) -> Exhibit:
 def _noise(text: Text) -> Exhibit:
     setting = Setting("method", ("impurity", "permutation"), "impurity")
     method = _choose(text, setting, "method", lambda name: text(f"importance.{name}"))
-    result = cached.slow(importance.with_noise, cached.cleveland(), SEED, importance.NOISE_LEVELS[-1])
+    result = cached.queued(importance_lesson.with_noise(_on()))
     scores = result.validation.scores
     return Exhibit(
         importance_charts.ranking, (result, method, (importance.NOISE,)), {"": scores}, _who(text, "folds", scores)
@@ -116,9 +135,10 @@ def _noise(text: Text) -> Exhibit:
 
 
 def _leak(text: Text) -> Exhibit:
-    cohort = cached.heart_failure()
-    known = {"with": cohort.features, "without": leakage.ON_ADMISSION}
-    models = {name: cached.slow(leakage.prognosis, cohort, SEED, columns) for name, columns in known.items()}
+    models = {
+        "with": cached.queued(leakage_lesson.leaky(_on())),
+        "without": cached.queued(leakage_lesson.honest(_on())),
+    }
     setting = Setting("columns", list(models), "with")
     shown = models[
         controls.radio(setting, lambda name: text(f"models.{name}"), label=text.of("workshop")("exhibit.columns"))
@@ -129,7 +149,7 @@ def _leak(text: Text) -> Exhibit:
 
 
 def _lab(text: Text) -> Exhibit:
-    result = cached.slow(leak_lab.selection, cached.tables(), SEED)
+    result = cached.queued(leakage_lesson.trial(_on(), "selection"))
     rows = {text("way.wrong"): result.wrong.scores, text("way.right"): result.right.scores}
     says = text.of("workshop")("exhibit.lab", columns=leak_lab.NOISE_COLUMNS, kept=leak_lab.KEPT_COLUMNS)
     return Exhibit(leakage_charts.trial, (result,), rows, text("who.lab"), says)
@@ -137,16 +157,16 @@ def _lab(text: Text) -> Exhibit:
 
 def _rare(text: Text) -> Exhibit:
     percent = controls.slider(Setting("prevalence", range(1, 96), runsheets.RARE), suffix="%")
-    scores = cached.slow(thresholds.predictions, cached.split(SEED), "forest").scores[50]
+    scores = cached.queued(thresholds_lesson.predictions(_on())).scores[50]
     people = Clinic(scores, percent / 100).people
     says = text.of("workshop")("exhibit.people", people=people)
     return Exhibit(threshold_charts.icon_array, (people,), {"": scores}, _who(text, "test", scores), says)
 
 
 def _risks(text: Text) -> Exhibit:
-    setting = Setting("model", thresholds.MODELS, "forest")
+    setting = Setting("model", thresholds.MODELS, thresholds_lesson.MODEL)
     model = _choose(text, setting, "model", lambda name: text(f"model.{name}"))
-    result = cached.slow(thresholds.predictions, cached.split(SEED), model)
+    result = cached.queued(thresholds_lesson.predictions(_on(), model))
     arguments, scores = (result.calibration, palette.MODELS[model]), result.scores[50]
     return Exhibit(
         forms.calibration_plot,
@@ -162,15 +182,15 @@ def _travel(text: Text) -> Exhibit:
     chosen = _choose(
         text, setting, "predictors", lambda name: text(f"predictors.{name}", count=len(PREDICTOR_SETS[name]))
     )
-    journey = cached.slow(validation.journey, cached.tables(), SEED, chosen)
+    journey = cached.queued(validation_lesson.journey(_on(), chosen))
     rows = {text(f"site.{site}"): each.scores for site, each in journey.sites.items()}
     return Exhibit(validation_charts.by_hospital, (journey, "sensitivity", True), rows, "")
 
 
 def _newer(text: Text) -> Exhibit:
-    setting, given = Setting("size", boosting.SIZES, "all"), (cached.seriously_ill(), SEED)
+    setting, given = Setting("size", boosting.SIZES, "all"), (cached.seriously_ill(), DEFAULT_SEED)
     size = _choose(text, setting, "size", lambda size: text("size.all") if size == "all" else f"{size:,}")
-    entrants = [cached.slow(boosting.entrant, *given, model, size) for model in prognosis.MODELS]
+    entrants = [cached.queued(boosting_lesson.entrant(_on(), model, size)) for model in prognosis.MODELS]
     result = cached.quick(boosting.contest, *given, size, *entrants)
     rows = {text(f"model.{name}"): result.scores[name] for name in ("boosting", "logistic")}
     return Exhibit(boosting_charts.areas, (result,), rows, _who(text, "folds", result.scores["boosting"]))
@@ -180,7 +200,7 @@ def _shap(text: Text) -> Exhibit:
     words = text.of("workshop")
     setting = Setting("outcomes", ("shuffled", "real"), "shuffled")
     shuffled = controls.radio(setting, label=words("exhibit.outcomes")) == "shuffled"
-    result = cached.slow(explanations.small_study, cached.seriously_ill(), SEED, 1, shuffled)
+    result = cached.queued(explanations_lesson.small_study(_on(), shuffled))
     scores, says = result.tested.scores, words("exhibit.auc", auc=result.tested.auc.value)
     return Exhibit(explanation_charts.beeswarm, (result,), {"": scores}, _who(text, "test", scores), says)
 
@@ -188,7 +208,7 @@ def _shap(text: Text) -> Exhibit:
 def _smote(text: Text) -> Exhibit:
     setting = Setting("correction", imbalance.CORRECTIONS[1:], "smote")
     correction = _choose(text, setting, "correction", lambda name: text(f"correction.{name}"))
-    result = cached.slow(imbalance.comparison, cached.seriously_ill(ONE_WEEK), SEED)
+    result = cached.queued(imbalance_lesson.comparison(_on()))
     plain, corrected = result.models["none"], result.models[correction]
     rows = {text("correction.none"): plain.scores, text(f"correction.{correction}"): corrected.scores}
     says = text.of("workshop")("exhibit.rebalanced", plain=plain.auc.value, corrected=corrected.auc.value)
@@ -198,7 +218,7 @@ def _smote(text: Text) -> Exhibit:
 def _precision(text: Text) -> Exhibit:
     setting, percent = Setting("rarity", imbalance.PREVALENCES, runsheets.RARE), 20
     controls.slider(setting, "{}%".format, label=text("control.prevalence"))
-    result = cached.slow(imbalance.comparison, cached.seriously_ill(ONE_WEEK), SEED)
+    result = cached.queued(imbalance_lesson.comparison(_on()))
     scores, says = result.scores["none"][percent], text.of("workshop")("exhibit.precision")
     who = _who(text, "at", scores, percent=percent)
     return Exhibit(imbalance_charts.precision_curve, (result, percent), {"": scores}, who, says, setting)
@@ -207,14 +227,14 @@ def _precision(text: Text) -> Exhibit:
 def _shortcuts(text: Text) -> Exhibit:
     setting = Setting("shortcut", ("balance", "late"), "balance")
     shortcut = _choose(text, setting, "shortcuts", lambda name: text(f"shortcut.{name}"))
-    result = cached.slow(paper.write, cached.study(), SEED, (shortcut,))
+    result = cached.queued(paper_lesson.written(_on(), (shortcut,)))
     rows = {text("row.reported"): result.reported.scores, text("row.untouched"): result.untouched.scores}
     return Exhibit(paper_charts.claim_and_truth, (result, True), rows, text("who.both"))
 
 
 def spread(text: Text, seeds: tuple[int, ...]) -> Exhibit:
     """Of the room's own splits."""
-    lottery, words = cached.quick(instability.lottery, cached.cleveland(), seeds), text.of("workshop")
+    lottery, words = cached.quick(instability.lottery, cached.cohort(), seeds), text.of("workshop")
     rows = {words("exhibit.lowest"): lottery.worst.scores, words("exhibit.highest"): lottery.best.scores}
     says, who = words("exhibit.spread", lottery=lottery), _who(text, "test", lottery.best.scores)
     return Exhibit(overfitting_charts.ticket_spread, (lottery, None), rows, who, says)

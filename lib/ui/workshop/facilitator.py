@@ -38,7 +38,11 @@ def _act(action: Callable[..., None], *arguments: str) -> None:
 
 
 def _open() -> None:
-    _lead(room.store().open(state.visit().progress.learner))
+    current = state.visit()
+    key = room.store().open(current.progress.learner)
+    _lead(key)
+    if current.case:
+        room.store().direct(key, lambda showing: showing.planned(replace(showing.plan, cohort=current.case_name)))
 
 
 def _lead(key: str) -> None:
@@ -66,7 +70,9 @@ def _take_offered_key() -> None:
 
 def _read() -> Room | None:
     with room.noting_trouble():
-        return room.store().read(leading.key())
+        found = room.store().read(leading.key())
+        state.show_case(found.showing.plan.cohort)
+        return found
     return None
 
 
@@ -77,7 +83,7 @@ def _label(text: Text, item: str) -> str:
 
 
 def _splits(live: Room) -> None:
-    result = cached.quick(instability.lottery, cached.cleveland(), live.seeds)
+    result = cached.quick(instability.lottery, cached.cohort(), live.seeds)
     st.markdown(state.visit().text("lead.spread", lottery=result))
     lesson.figure(lottery_charts.ticket_spread, result, None)
     lesson.figure(lottery_charts.root_tally, result)
@@ -85,7 +91,7 @@ def _splits(live: Room) -> None:
 
 @st.fragment(run_every=REFRESH_SECONDS)
 def _results(item: str | None) -> None:
-    text, live = state.visit().text, _read()
+    live, text = _read(), state.visit().text
     if live is None:
         room.notice()
         return
@@ -106,7 +112,7 @@ def _results(item: str | None) -> None:
 
 
 def _manage(live: Room) -> None:
-    text, host, store, cohort = state.visit().text, leading.key(), room.store(), cached.cleveland()
+    text, host, store, cohort = state.visit().text, leading.key(), room.store(), cached.cohort()
 
     def split_result(seed: int) -> tuple[float, str]:
         ticket = instability.ticket(cohort, seed)
@@ -155,7 +161,10 @@ def _one_at_a_time(live: Room) -> None:
     text = state.visit().text
     # A replaced question is listed only in a room that answered it, or for a link that asks for it.
     listed = [item for item in SHOW.options if item not in _REPLACED or live.answered(item) or item == SHOW.value]
-    item = controls.menu(replace(SHOW, options=listed), partial(_label, text), scope=str(len(listed)))
+    listed = [item for item in listed if item not in QUESTIONS or QUESTIONS[item].is_asked_on(live.showing.plan.cohort)]
+    item = controls.menu(
+        replace(SHOW, options=listed, default=listed[0]), partial(_label, text), scope=str(len(listed))
+    )
     reveal = (room.store().reveal, leading.key(), item)
     st.button(text("lead.reveal"), disabled=item in live.revealed, on_click=_act, args=reveal)
     _results(item)

@@ -7,6 +7,7 @@ import streamlit as st
 
 from lib.charts import phone, room_papers
 from lib.charts.markup import join, tag
+from lib.cohorts.case import HEART
 from lib.course import taught
 from lib.experiments import instability
 from lib.rooms.database import RoomError
@@ -38,13 +39,19 @@ def _kept_answers() -> dict[str, int]:
 
 
 def _draw(text: Text, seat: phone.Seat, showing: Showing) -> live.Drawn:
-    return live.Drawn(phone.card(text, showing, seat), showing.plan.name) if showing.at else live.Drawn("")
+    # The page runs again when the room changes its patients, since this phone's own tree changes with them.
+    case = "" if showing.plan.cohort == HEART else showing.plan.cohort
+    return (
+        live.Drawn(phone.card(text, showing, seat), f"{showing.plan.name} {case}")
+        if showing.at
+        else live.Drawn("", case)
+    )
 
 
 def follow(showing: Showing, seed: int) -> None:
     """While nobody presents this shows nothing, and waits."""
     current = state.visit()
-    ticket = instability.ticket(cached.cleveland(), seed)
+    ticket = instability.ticket(cached.cohort(), seed)
     seat = phone.Seat(current.progress, ticket, _attend(showing), _kept_answers())
     source = live.Feed(room.store(), Store.showing, current.progress.room)
     live.follow(source, showing, partial(_draw, current.text, seat))

@@ -53,6 +53,7 @@ def show_fault(place: str) -> None:
 def _costs(showing: Showing, plan: Plan) -> list[str]:
     costs = {
         "restarts": plan.name != showing.plan.name and showing.index > 0,
+        "patients": plan.cohort != showing.plan.cohort and showing.index > 0,
         "loses": not set(showing.plan.questions) <= set(plan.questions),
     }
     return [name for name, applies in costs.items() if applies]

@@ -8,7 +8,7 @@ import streamlit as st
 from lib.charts import asked, room_papers
 from lib.course import plans, slides
 from lib.rooms.showing import Showing
-from lib.ui import controls, lesson, state
+from lib.ui import cases, controls, lesson, state
 from lib.ui.workshop import own_questions, plan_changes, presenter
 
 
@@ -52,7 +52,15 @@ def view(showing: Showing) -> None:
         format_func=partial(room_papers.plan_name, text),
         horizontal=True,
     )
+    cases.chooser(
+        st.radio,
+        lambda name: plan_changes.propose("plan", lambda now: replace(now, cohort=name)),
+        chosen=plan.cohort,
+        horizontal=True,
+    )
     plan_changes.ask("plan", showing)
+    if plan.cohort not in state.visit().deployment.case_names:
+        st.warning(text("fault.unknown_case"))
     st.caption(text("start.about", slides=len(showing.slides), minutes=showing.parts[-1].end))
     with st.container(horizontal=True):
         st.button(text("start.projector"), type="primary", on_click=presenter.start, args=("projector",))

@@ -9,7 +9,7 @@ import streamlit as st
 from lib.charts import asked, projector
 from lib.charts.markup import tag
 from lib.charts.plot import Figure
-from lib.course import runsheets, slides
+from lib.course import outline, runsheets, slides
 from lib.course.slides import Slide
 from lib.rooms.results import Room
 from lib.rooms.showing import Showing
@@ -87,16 +87,22 @@ def _exhibit(text: Text, make: Callable[[Text], exhibits.Exhibit], name: str) ->
         height = min(max(spec["height"], _LOWEST), _HIGHEST)
         picture.vega_lite_chart(spec | {"height": height, "width": _WIDTH}, width="content", alt=drawn.alt)
     picture.html(drawn.below if isinstance(drawn, Figure) else drawn)
-    st.html(tag("p", text.sentences([text("standing"), text("not_advice")]), css="tr-slide-caveat"))
+    is_borrowed = state.visit().case and not text.case and text.page not in outline.PARTS["papers"]
+    caveat = text("heart_only" if is_borrowed else "standing")
+    st.html(tag("p", text.sentences([caveat, text("not_advice")]), css="tr-slide-caveat"))
 
 
 def _beneath_the_heading(slide: Slide, now: Room) -> None:
     text = state.visit().text
     if slide.kind == "scene":
         number = list(slides.SCENES).index(slide.scene) + 1
-        story.present(facts.gather(cached.tables(), cached.slow), number, int(slide.item) if slide.item else None)
+        story.present(
+            facts.gather(cached.tables(), cached.slow, state.visit().case),
+            number,
+            int(slide.item) if slide.item else None,
+        )
     elif slide.kind == "figure":
-        _exhibit(text.of(runsheets.STEPS[slide.step][0]), exhibits.BY_STEP[slide.step], slide.step)
+        _exhibit(exhibits.words_for(slide.step), exhibits.BY_STEP[slide.step], slide.step)
     elif slide.kind == "spread" and now.participants:
         _exhibit(text.of("overfitting"), partial(exhibits.spread, seeds=now.seeds), slide.step)
 
@@ -128,5 +134,9 @@ def on_remote(now: Room) -> None:
         st.html(projector.notes(text, step, {}))
     elif step not in showing.plan.own:
         is_club = showing.plan.name == runsheets.CLUB
-        known = runsheets.club_facts(cached.slow) if is_club else runsheets.facts(cached.tables(), cached.slow)
+        known = (
+            runsheets.club_facts(cached.slow)
+            if is_club
+            else runsheets.facts(cached.tables(), cached.slow, state.visit().case)
+        )
         st.html(projector.notes(text, step, known))

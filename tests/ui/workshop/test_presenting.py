@@ -3,7 +3,6 @@ import threading
 from dataclasses import replace
 
 import pytest
-from tests.pages.test_room import answer, join, key_of
 
 from lib.charts import phone, projector, workshop
 from lib.course import plans, questions, runsheets, slides
@@ -18,6 +17,7 @@ from lib.text import LANGUAGES, Text
 from lib.ui import cached
 from lib.ui.workshop import exhibits, room
 from tests.support import MISPRINT, markup, misprint, press, ran, shared, visit, widget, words
+from tests.ui.workshop.test_room import answer, join, key_of
 
 POLL = plans.own_question("<b>Mine?", ["Yes", "No"], after="gather")
 

@@ -15,9 +15,9 @@ export function keepPlace(known) {
   const kept = readPlace(), { page = kept.page, lang = kept.lang, version } = known;
   if (kept.version > version) return;
   const address = Object.fromEntries(new URLSearchParams(location.search));
-  const { tab, seed } = location.pathname.endsWith(`/${page}`) ? address : page === kept.page ? kept : {};
+  const { tab, seed, cohort } = location.pathname.endsWith(`/${page}`) ? address : page === kept.page ? kept : {};
   try {
-    localStorage.setItem(PLACE, JSON.stringify({ version, page, tab, seed, lang }));
+    localStorage.setItem(PLACE, JSON.stringify({ version, page, tab, seed, cohort, lang }));
   } catch {
     // Storage is blocked, so the place is not remembered.
   }
