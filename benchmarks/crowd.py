@@ -3,22 +3,29 @@
 import argparse
 import asyncio
 import re
+import subprocess
+import tempfile
 import time
 from collections.abc import Callable, Coroutine, Iterable
 from functools import partial
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 
 from benchmarks.audit import invented
-from benchmarks.server import Server, serve
+from benchmarks.server import ROOT, Server, serve
 from benchmarks.visitor import MAIN_CONTROL, View, tabs_of, visitor
+from lib.cohorts import bundled
+from lib.cohorts.case import HEART
 from lib.course import slides
 from lib.experiments import boosting
 from lib.text import LANGUAGES, Text
 
 LESSONS = list(MAIN_CONTROL)
 PAUSE = 5
+# Much past this share of a core, visitors start to queue.
+_BUSY = 0.5
 CLUB_MINUTES = sum(slides.minutes_of("club").values())
 
 
@@ -27,10 +34,10 @@ async def look(server: Server, page: str, query: str = "") -> View:
         return await person.open(page, query)
 
 
-async def open_every_tab(server: Server, pages: Iterable[str]) -> None:
+async def open_every_tab(server: Server, pages: Iterable[str], case: str = HEART) -> None:
     for page in pages:
-        for tab, language in product(tabs_of(page), LANGUAGES):
-            await look(server, page, f"tab={tab}&lang={language}")
+        for tab, language in product(tabs_of(page) or [""], LANGUAGES):
+            await look(server, page, f"tab={tab}&lang={language}&cohort={case}")
 
 
 async def cold_start() -> None:
@@ -108,13 +115,14 @@ async def lone_visitor(server: Server, moves: int, pause: float = 0.05) -> list[
     return seconds
 
 
-async def room(people: int) -> None:
-    with serve() as server:
+async def room(people: int, folder: Path = ROOT) -> float:
+    """Returns the share of a core that the server used."""
+    with serve(cwd=folder) as server:
         await look(server, "")
         server.wait_until_idle()
         alone = np.median(await lone_visitor(server, 10))
         cpu, times = server.cpu_seconds, await full_room(server, 90, people=people)
-        print(f"  The server used {(server.cpu_seconds - cpu) / 90:.0%} of a core.")
+        share = (server.cpu_seconds - cpu) / 90
         median, high = np.percentile(times, [50, 95])
         print(
             f"{people} visitors, {len(times)} actions, no errors: median {1000 * median:.0f} ms, "
@@ -124,6 +132,29 @@ async def room(people: int) -> None:
             f"  which is {high / alone:.1f} times a lone visitor's median of {1000 * alone:.0f} ms; "
             f"{server.megabytes:.0f} MB."
         )
+        print(
+            f"  The server used {share:.0%} of a core, so {people * _BUSY / share:.0f} would keep one {_BUSY:.0%} busy."
+        )
+        return share
+
+
+async def room_beside(people: int, commit: str | None) -> None:
+    share = await room(people)
+    if commit:
+        with tempfile.TemporaryDirectory() as folder:
+            archive = subprocess.run(["git", "archive", commit], cwd=ROOT, check=True, capture_output=True)
+            subprocess.run(["tar", "-x"], input=archive.stdout, cwd=folder, check=True)
+            print(f"At {commit}:")
+            print(f"This checkout uses {share / await room(people, Path(folder)):.0%} of that.")
+
+
+async def cases() -> None:
+    with serve() as server:
+        for case in bundled.NAMES:
+            await open_every_tab(server, ("story", *LESSONS), case)
+            server.wait_until_idle()
+            print(f"With every tab of {case} open in every language: {server.megabytes:.0f} MB.")
+        print(f"The most at any moment: {server.peak_megabytes:.0f} MB.")
 
 
 async def seeds() -> None:
@@ -220,13 +251,15 @@ async def memory(minutes: int) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("test", choices=("cold", "room", "seeds", "uploads", "projector", "memory"))
+    parser.add_argument("test", choices=("cold", "room", "seeds", "uploads", "projector", "memory", "cases"))
     parser.add_argument("--minutes", type=int, default=60, help="for memory")
     parser.add_argument("--people", type=int, default=100, help="for room")
+    parser.add_argument("--beside", metavar="COMMIT", help="for room: run that commit's server too, and compare")
     given = parser.parse_args()
     tests: dict[str, Callable[[], Coroutine[None, None, None]]] = {
         "cold": cold_start,
-        "room": partial(room, given.people),
+        "room": partial(room_beside, given.people, given.beside),
+        "cases": cases,
         "seeds": seeds,
         "uploads": partial(uploads, 10),
         "projector": partial(projector, 30),

@@ -33,6 +33,7 @@ class View:
     seconds: float = 0
     progress_after: float | None = None
     primary_colour: str = ""
+    theme: Any = None
     elements: list[tuple[str, Any]] = field(default_factory=list)
 
     def all(self, kind: str) -> list[Any]:
@@ -81,6 +82,8 @@ class Visitor:
             if message.delta.HasField("new_transient") and message.delta.new_transient.elements:
                 view.progress_after = view.progress_after or time.perf_counter() - started
             view.primary_colour = view.primary_colour or message.new_session.custom_theme.light.primary_color
+            if message.HasField("new_session"):
+                view.theme = message.new_session.custom_theme
             self.session = message.new_session.initialize.session_id or self.session
             self.page_hash = message.navigation.page_script_hash or self.page_hash
             if message.HasField("page_info_changed"):

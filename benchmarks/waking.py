@@ -8,15 +8,17 @@ from collections.abc import Sequence
 
 from benchmarks.server import APP, ROOT, serve
 from benchmarks.visitor import visitor
+from lib.cohorts import bundled
+from lib.cohorts.case import HEART
 from lib.course.outline import LESSONS
 
 
-async def first_page(page: str, command: Sequence[str] = APP) -> tuple[float, float]:
+async def first_page(page: str, command: Sequence[str] = APP, case: str = HEART) -> tuple[float, float]:
     """Seconds from starting the server, and from asking it."""
     started = time.perf_counter()
     with serve(command=command, cwd=ROOT if command == APP else ROOT / "benchmarks" / "baseline") as server:
         async with visitor(server.port) as person:
-            view = await person.open(page, "guess=skip" if page in LESSONS else "")
+            view = await person.open(page, f"guess=skip&cohort={case}" if page in LESSONS else f"cohort={case}")
         return time.perf_counter() - started, view.seconds
 
 
@@ -25,6 +27,8 @@ async def main() -> None:
     home = tuple(map(statistics.median, zip(*homes, strict=True)))
     times = {"home": home, "obvious": await first_page("", (sys.executable, "-m", "streamlit", "run", "obvious.py"))}
     times |= {page: await first_page(page) for page in ("story", *LESSONS)}
+    for case in bundled.NAMES[1:]:
+        times |= {f"{page} {case}": await first_page(page, case=case) for page in ("story", LESSONS[0])}
     for page, (whole, asked) in times.items():
         print(
             f"{page:12} {whole:4.1f} s from the start ({whole / home[0]:.2f} × home), "

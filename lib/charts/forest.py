@@ -101,7 +101,7 @@ def agreement(text: Text, diversity: Diversity, chosen: int) -> Figure:
 def error_grid(text: Text, errors: Errors) -> Figure:
     step, caption = math.ceil(errors.wrong.shape[1] / _MOST_COLUMNS), text("errors.caption")
     if step > 1:
-        caption = text.sentences([caption, text("errors.some", step=step)])
+        caption = text.sentences([caption, text("thinned_errors", step=step)])
     drawn = errors.wrong[:, ::step]
     trees, patients = drawn.shape
     y = Axis(trees + 3, -0.5, ticks=(trees // 2, trees + 2), labels=(text("errors.trees"), text("errors.vote")))

@@ -1,6 +1,7 @@
 """The facilitator's screen and papers."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import count
 from typing import Any
 
@@ -18,6 +19,7 @@ from lib.rooms.results import Room
 from lib.text import Text
 
 
+@lru_cache(maxsize=32)
 def qr_code(link: str, described: str) -> Markup:
     picture = segno.make(link, error="m").svg_data_uri(scale=8, border=3, light="white")
     return Markup(f'<img class="tr-qr" src="{escape(picture)}" alt="{escape(described)}">')

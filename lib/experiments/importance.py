@@ -69,7 +69,7 @@ class Importances:
     drops: np.ndarray
     validation: CrossValidation
     joint_drop: float
-    together: tuple[str, ...] = ()
+    together: tuple[str, ...] = (ORIGINAL,)
 
     @cached_property
     def impurity(self) -> dict[str, float]:

@@ -22,11 +22,11 @@ class Prognosis:
 
     validation: CrossValidation
     importance: dict[str, float]
-    known_later: tuple[str, ...] = ()
+    known_later: tuple[str, ...] = (LEAK,)
 
     @property
     def leaks(self) -> bool:
-        return bool(self.known_later)
+        return any(name in self.importance for name in self.known_later)
 
     @property
     def top(self) -> str:

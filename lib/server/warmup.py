@@ -26,6 +26,8 @@ def _prepare() -> None:
     # The libraries' objects live for ever, so the collector can stop walking them.
     gc.collect()
     gc.freeze()
+    # By default the collector would run several times in every rerun.
+    gc.set_threshold(10_000)
     importlib.import_module("lib.server.defaults").prepare()
     FINISHED.set()
 

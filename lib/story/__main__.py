@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from lib.cohorts import bundled, files, own
 from lib.cohorts.case import HEART, Case
 from lib.cohorts.own_settings import CaseError
+from lib.course.lesson import compute
 from lib.story import facts, package
 from lib.text import LANGUAGES, Text
 
@@ -44,7 +45,7 @@ def main(arguments: list[str] | None = None, name: str = "python -m lib.story") 
         case = _case(options.cohort)
     except CaseError as error:
         parser.error(f"--cohort: {error}")
-    page = package.standalone(Text(options.lang), facts.gather(files.read(), case=case), options.url.rstrip("/"))
+    page = package.standalone(Text(options.lang), facts.gather(files.read(), compute, case), options.url.rstrip("/"))
     try:
         options.out.write_text(page, encoding="utf-8")
     except OSError as error:

@@ -21,7 +21,7 @@ _EMPHASIS = re.compile(r"(?<![^\W_])_|_(?![^\W_])")
 _DECIMALS = re.compile(r"\.\d+[f%]$")
 
 
-class Patients(Protocol):
+class CaseWords(Protocol):
     """What the catalogue needs of a `lib.cohorts.case.Case`."""
 
     @property
@@ -68,7 +68,7 @@ def as_plain_text(words: str) -> str:
 
 
 @lru_cache(maxsize=512)
-def _visible(language: str, page: str, case: Patients | None) -> dict[str, str]:
+def _visible(language: str, page: str, case: CaseWords | None) -> dict[str, str]:
     """Later layers replace earlier ones. Then `<name>` is filled in with the case's phrase `say.name`."""
     of_case = entries(language, f"case_{case.catalogue if case else 'heart'}")
     visible: dict[str, str] = {}
@@ -109,7 +109,7 @@ class Text:
 
     language: str = "en"
     page: str = "common"
-    case: Patients | None = None
+    case: CaseWords | None = None
 
     def __call__(self, key: str, /, **values: object) -> str:
         entry = _visible(self.language, self.page, self.case)[key]
@@ -122,7 +122,7 @@ class Text:
     def of(self, page: str) -> "Text":
         return Text(self.language, page, self.case)
 
-    def about(self, case: Patients | None) -> "Text":
+    def about(self, case: CaseWords | None) -> "Text":
         return Text(self.language, self.page, case)
 
     def join(self, items: Iterable[str]) -> str:

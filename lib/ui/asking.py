@@ -104,10 +104,12 @@ def prediction(lesson: str) -> None:
 
 
 def checks(lesson: str) -> None:
-    slot, showing = st.empty(), room.showing()
-    for predicted in questions.select("prediction", lesson=lesson, case=state.visit().case_name):
-        if said := _recap_of(predicted, showing):
-            slot.markdown(said)
+    """Under their heading, and what became of the reader's guess."""
+    current, showing = state.visit(), room.showing()
+    recaps = (
+        _recap_of(each, showing) for each in questions.select("prediction", lesson=lesson, case=current.case_name)
+    )
+    st.markdown("\n".join([f"## {current.text('check')}", *recaps]), anchors=False)
     for question in questions.select("check", lesson=lesson):
         ask_and_explain(question, showing)
     room.notice()

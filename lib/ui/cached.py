@@ -68,11 +68,9 @@ def slow(function: Callable[..., T], *arguments: Hashable) -> T:
     job = RESULTS.claim(function, arguments, WORKER)
     if state.visit().is_presenting:
         RESULTS.hurry(job, PROJECTORS_WORKER)
-    # Always there, so that what follows keeps its place on the page.
-    slot = st.empty()
     try:
         if not job.future.done():
-            with slot, st.spinner(state.visit().text("working")):
+            with st.spinner(state.visit().text("working")):
                 while wait([job.future], timeout=0.2).not_done:
                     state.give_way()
         return job.future.result()

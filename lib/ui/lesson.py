@@ -17,6 +17,7 @@ from lib.measures.scores import Scores
 from lib.takehome import roster
 from lib.text import Text
 from lib.ui import asking, cached, controls, menu, shell, state
+from lib.ui.ready import show
 from lib.ui.record import browser
 from lib.ui.state import Setting
 
@@ -44,10 +45,14 @@ def open(page: str) -> Text:
     return text
 
 
-def define(*terms: str) -> None:
+def _definitions(text: Text, terms: Sequence[str]) -> list[str]:
     """Some terms belong to one case, and the others have no words for them."""
+    return [text(f"term.{term}") for term in terms if f"term.{term}" in text]
+
+
+def define(*terms: str) -> None:
     text = state.visit().text
-    if known := [text(f"term.{term}") for term in terms if f"term.{term}" in text]:
+    if known := _definitions(text, terms):
         st.caption(text.sentences(known))
 
 
@@ -66,10 +71,13 @@ def _about_the_patients(text: Text) -> list[str]:
 
 
 def _seed(text: Text) -> None:
-    with st.popover(text("split_button", seed=state.SEED.value), key="split"):
-        controls.number(state.SEED)
-        st.markdown(text("split_help"))
-        st.button(text("reset"), on_click=state.reset)
+    """Its controls are drawn only while it is open."""
+    box = st.popover(text("split_button", seed=state.SEED.value), key="split", on_change=state.touch)
+    if box.open:
+        with box:
+            controls.number(state.SEED)
+            st.markdown(text("split_help"))
+            st.button(text("reset"), on_click=state.reset)
 
 
 @st.fragment
@@ -116,7 +124,7 @@ def stage(name: str = "") -> tuple[DeltaGenerator, DeltaGenerator, DeltaGenerato
 def held(what: str) -> bool:
     """True, leaving a note in its place, while what answers the prediction waits for the reader's guess."""
     if waiting := asking.is_waiting():
-        st.html(markup.tag("div", state.visit().text(f"held.{what}"), css="tr-held"))
+        show(markup.tag("div", state.visit().text(f"held.{what}"), css="tr-held"))
     return waiting
 
 
@@ -140,12 +148,12 @@ def figure(builder: Callable[..., Any], *arguments: Hashable, follows: Setting |
     """A chart with its caption and numbers. One that `follows` a slider holds every step, and moves with the drag."""
     drawn = cached.drawing(builder, state.visit().text, *arguments)
     st.vega_lite_chart(spec_of(drawn, follows), alt=drawn.alt)
-    st.html(drawn.below)
+    show(drawn.below)
 
 
 def block(builder: Callable[..., Any], *arguments: Hashable) -> None:
     """A table or flowchart."""
-    st.html(cached.drawing(builder, state.visit().text, *arguments))
+    show(cached.drawing(builder, state.visit().text, *arguments))
 
 
 def scorecard(scores: Scores, who: str = "test", **values: object) -> None:
@@ -211,15 +219,13 @@ def close(**settings: object) -> None:
     `settings` fill script constants for every view.
     """
     text = state.visit().text
-    define(*outline.DECLARED[text.page].terms[1:])
-    if notes := _about_the_patients(text):
+    if notes := _definitions(text, outline.DECLARED[text.page].terms[1:]) + _about_the_patients(text):
         st.caption(text.sentences(notes))
     _seed(text)
     st.markdown(f"## {text('trust')}\n{text('caveat')}", anchors=False)
     st.caption(text.sentences([text("standing"), text("not_advice")]))
     st.expander(text("maths_title")).markdown(text("maths"))
     _code(text, settings)
-    heading(text("check"))
     asking.checks(text.page)
     st.markdown(f"## {text('take_away')}\n{text('takeaways')}\n\n{text('names')}", anchors=False)
     part = outline.DECLARED[text.page].part

@@ -1,5 +1,6 @@
 """What surrounds every page: the menu, the style sheet, and the row with the patients and the language."""
 
+import re
 import threading
 from contextlib import nullcontext
 from functools import cache
@@ -9,9 +10,10 @@ import streamlit as st
 
 from lib.charts import markup
 from lib.course.outline import ANY_CASE, LESSONS
-from lib.server import deployment, guard, internals, sessions, warmup
+from lib.server import deployment, guard, internals, savings, sessions, warmup
 from lib.text import LANGUAGES, Text
 from lib.ui import cached, cases, controls, menu, state
+from lib.ui.ready import show
 from lib.ui.record import browser, place
 from lib.ui.workshop import live
 
@@ -28,7 +30,8 @@ def is_running() -> bool:
 def _styles(with_rooms: bool) -> str:
     sheets = ("shell.css", "workshop/room.css") if with_rooms else ("shell.css",)
     own = "".join((Path(__file__).parent / name).read_text(encoding="utf-8") for name in sheets)
-    return f"<style>{markup.styles()}{own}</style>"
+    rules = re.sub(r"/\*.*?\*/", "", markup.styles() + own, flags=re.DOTALL)
+    return f"<style>{rules}</style>"
 
 
 def _course_name() -> str:
@@ -41,7 +44,7 @@ def _header(text: Text) -> None:
         where = (
             text("lesson_of", number=LESSONS.index(text.page) + 1, total=len(LESSONS)) if text.page in LESSONS else ""
         )
-        st.html(markup.tag("span", where or _course_name(), css="tr-eyebrow"))
+        show(markup.tag("span", where or _course_name(), css="tr-eyebrow"))
         if text.page in ("story", *ANY_CASE):
             cases.chooser(st.selectbox, label_visibility="collapsed", filter_mode=None, width=150)
         controls.one_of(
@@ -69,6 +72,7 @@ def show_faults() -> None:
 def run() -> None:
     internals.keep_downloads(_DOWNLOAD_SECONDS)
     internals.finish_callbacks()
+    savings.apply()
     sessions.watch()
     live.forget()
     state.visit().is_presenting = False
@@ -79,7 +83,7 @@ def run() -> None:
     state.enter(page.url_path or "home", parameters)
     text = state.visit().text
     st.set_page_config(page_title=f"{page.title} · {_course_name()}", layout="wide", initial_sidebar_state=250)
-    st.html(_styles(text.page == "workshop"))
+    show(_styles(text.page == "workshop"))
     browser.sync()
     _header(text)
     # Always there, so that the page keeps its place when the browser tells of a room.

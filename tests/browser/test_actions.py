@@ -105,7 +105,7 @@ def test_a_download_is_of_the_seed_just_typed_even_on_ios_16(phone):
     for seed in ("7", "8"):
         page.get_by_role("spinbutton").fill(seed)
         with page.expect_download() as started:
-            page.get_by_test_id("stDownloadButton").get_by_role("button").nth(4).tap()
+            page.get_by_test_id("stDownloadButton").get_by_role("button").nth(6).tap()
         assert started.value.suggested_filename == f"heart_disease_seed_{seed}.csv"
 
 

@@ -116,7 +116,7 @@ def test_a_returning_readers_controls_show_the_links_settings(browse, server):
     page.goto(f"{server.url}/overfitting?tab=boundary&depth=8&shown=test&lang=zh-TW")
     expect(settle(page).get_by_role("slider")).to_have_value("8")
     expect(page.get_by_role("radio", name=Text("zh-TW", "overfitting")("shown.test"), exact=True)).to_be_checked()
-    expect(page.get_by_role("combobox")).to_have_value("繁體中文")
+    expect(page.get_by_role("combobox", name="語言")).to_have_value("繁體中文")
 
 
 def test_back_takes_one_step_to_an_address_that_reproduces_the_page(browse, server):
@@ -167,7 +167,7 @@ def test_a_version_1_record_opens_whole_and_a_newer_one_is_left_alone(browse, se
     assert list(kept.values()) == ["abc", "k-1", 1, 3, 1]
 
     page.evaluate("localStorage['tree-rounds'] = '{\"version\": 3}'")
-    expect(tap(page, "Raising it would lower a patient's risk").locator(MAIN)).to_contain_text("Not quite.")
+    expect(tap(page, "Correcting it would lower a patient's risk").locator(MAIN)).to_contain_text("Not quite.")
     assert page.evaluate("localStorage['tree-rounds']") == '{"version": 3}'
 
 

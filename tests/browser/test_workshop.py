@@ -14,7 +14,7 @@ from tests.browser.driving import MAIN, download, go, scanned, settle, tap
 from tests.browser.network import Relay
 from tests.support import need
 
-RIGHT, WRONG = "This model relies on it to predict", "Raising it would lower a patient's risk"
+RIGHT, WRONG = "This model relies on it to predict", "Correcting it would lower a patient's risk"
 
 
 def open_room(browse, base):

@@ -28,8 +28,8 @@ def test_a_tally_counts_each_option_and_ticks_the_right_one():
     live = room({"cause": 3}, {"cause": 1}, {"cause": 3}, {}, revealed=["cause"])
     html = workshop.tally(WORKSHOP, live, QUESTIONS["cause"])
     assert {option: cells[""] for option, cells in grids(html)[0].items()} == {
-        "A low peak heart rate causes the disease": "1/3",
-        "Raising it would lower a patient's risk": "0/3",
+        "An abnormal value causes the outcome": "1/3",
+        "Correcting it would lower a patient's risk": "0/3",
         "✓ This model relies on it to predict": "2/3",
     }
     assert re.findall(r"width:(\d+)%", html) == ["33", "0", "67"]

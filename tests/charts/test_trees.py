@@ -225,7 +225,7 @@ def test_the_dot_plot_and_the_gain_curve_at_every_cut(split, train, names, featu
         assert layer(figure, "rule")["step"].tolist() == list(range(len(expected)))
     assert layer(dots, "rect")["x2"] == near(list(expected))
     assert [(code, words) for code, _, words in dots.key[2:]] == codes
-    assert dots.table[0][1:] == ("Left: with disease", "Right: with disease", "Weighted Gini", "Gain")
+    assert dots.table[0][1:] == ("Left: had disease", "Right: had disease", "Weighted Gini", "Gain")
     for (cut, gain), readout, row in zip(expected.items(), readouts(dots), dots.table[1:], strict=True):
         left, right = train["ill"][train[feature] <= cut], train["ill"][train[feature] > cut]
         assert readout.startswith(f"Left: {count(left)} with disease, Gini {mix(left):.3f}\nRight: {count(right)} ")
@@ -264,8 +264,8 @@ def test_the_tables_on_paper():
     assert list(choices["58"].values()) == ["0/3", "2/3", "0.222", "0.222"]
     [findings] = grids(splits.yes_no_findings(SPLITS))
     assert findings == {
-        "Chest pain": {"Yes: with disease": "105/144", "No: with disease": "34/159", "Weighted Gini": "0.364"},
-        "Good circulation": {"Yes: with disease": "37/164", "No: with disease": "100/133", "Weighted Gini": "0.360"},
+        "Chest pain": {"Yes: had disease": "105/144", "No: had disease": "34/159", "Weighted Gini": "0.364"},
+        "Good circulation": {"Yes: had disease": "37/164", "No: had disease": "100/133", "Weighted Gini": "0.360"},
     }
 
 

@@ -152,7 +152,7 @@ def test_the_command_keeps_the_old_files_when_a_download_is_cut_short(site, tabl
 
 @pytest.fixture
 def fresh_source(monkeypatch):
-    monkeypatch.setattr(cached, "_SOURCE", SharedResults(1))
+    monkeypatch.setattr("lib.server.caches._SOURCE", SharedResults(1))
     cached.source.cache_clear()
     yield
     cached.source.cache_clear()

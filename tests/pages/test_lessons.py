@@ -183,7 +183,7 @@ def test_the_run_sheet_computes_what_the_room_will_see():
     sheet = words(visit("workshop", tab="plan", minutes=90, seed=7))
     assert all(phrase in sheet for phrase in ("finds 26/42 cases", "from 60% to 88%", "in place 6"))
     assert "Gini of 0.497 before the cut, and a best gain of 0.133" in sheet
-    assert "137 positives in a thousand, of whom 38 are ill" in sheet
+    assert "137 positives in a thousand, of whom 38 had disease" in sheet
 
 
 def test_the_first_answer_counts_and_every_option_explains_itself():

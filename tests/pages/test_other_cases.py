@@ -8,11 +8,13 @@ import pyarrow as pa
 import pytest
 
 from benchmarks.visitor import tabs_of
+from lib.cohorts import bundled, splitting
 from lib.course.outline import ANY_CASE
+from lib.experiments import overfitting
 from lib.text import LANGUAGES, Text
 from tests.new_case import odd_tables
 from tests.pages.test_every_control import explore
-from tests.support import ROOT, misprint, press, ran, url, visit, widget, words
+from tests.support import ROOT, misprint, press, ran, shared, url, visit, widget, words
 
 VIEWS = [(page, tab) for page in ANY_CASE for tab in tabs_of(page) if tab not in ("surprise", "lab", "judge")]
 OF_THE_HEART = re.compile(
@@ -85,6 +87,13 @@ def test_a_guess_that_depends_on_the_hearts_result_is_not_asked_and_holds_nothin
 
     assert [guesses(page) for page in ("tree", "splits", "forest", "importance", "leakage")] == [([], False)] * 5
     assert guesses("overfitting") == (["predict_overfitting"], True)
+
+
+@pytest.mark.parametrize("name", ["icu", "breast"])
+def test_the_guess_on_depth_is_right_for_the_cases_that_ask_it(name):
+    sweep = shared(overfitting.depth_sweep, splitting.split(bundled.other(name).cohort))
+    assert sweep.best.setting <= 6
+    assert sweep.best.validation > max(sweep.points[0].validation, sweep.points[-1].validation + 0.015)
 
 
 def test_a_tab_about_the_heart_says_so_or_is_left_out():

@@ -4,8 +4,8 @@ import pytest
 
 from lib.audit import examples, fitting
 from lib.ui import cached, uploads
-from tests.audit.test_reading import HEAD, ROWS
 from tests.audit.wards import as_bytes, as_workbook, lines_of, ward
+from tests.reading.test_reading import HEAD, ROWS
 from tests.support import press, ran, url, visit, widget, words
 
 pytestmark = pytest.mark.usefixtures("quick_models")

@@ -157,7 +157,9 @@ def test_the_journal_clubs_sheet_quotes_the_lessons():
 
 
 def test_the_first_parts_defaults_are_all_made_before_any_of_the_seconds():
-    second = [function.__module__.rpartition(".")[2] in outline.PARTS["papers"] for function, _ in defaults.jobs()]
+    second = [
+        function.__module__.rpartition(".")[2] in outline.PARTS["papers"] for function, _ in defaults.jobs(["heart"])
+    ]
     assert (second == sorted(second), set(second)) == (True, {True, False})
 
 

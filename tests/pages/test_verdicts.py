@@ -186,7 +186,7 @@ class TestOverThirtySeeds:
         for page in pages("importance", tab="writing"):
             top, drop = re.search(r"“(.*) ranked first .* with (.*%) of", page).groups()
             assert f"Accuracy lost ► {top} {drop} (" in re.sub(r"Random ID .*?\) ", "", page)
-            assert abs(numbers(r"almost no loss of accuracy \(#%", page)[0]) < 1
+            assert abs(numbers(r"least when shuffled \(#%", page)[0]) < 1
 
     def test_the_leakage_lab(self):
         found = dict.fromkeys(leak_lab.TRIALS, frozenset())

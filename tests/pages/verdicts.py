@@ -145,7 +145,10 @@ def benefit(page):
 
 
 def flattery(page):
-    [model], [nobody] = numbers(r"The model is right for #%", page), numbers(r"ill” (?:would be right )?for #%", page)
+    [model], [nobody] = (
+        numbers(r"The model is right for #%", page),
+        numbers(r"negative (?:would be right )?for #%", page),
+    )
     return only(
         page, {"Accuracy misleads": model < nobody, "cannot tell them apart": model == nobody, "The rarer": True}
     )

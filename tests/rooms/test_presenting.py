@@ -195,7 +195,7 @@ def file_with(**changes):
         (file_with(name="45"), "not_a_plan"),
         (file_with(skipped=[[]]), "not_a_plan"),
         (file_with(questions=[vars(POLL) | {"options": [1, 2]}]), "not_a_plan"),
-        (file_with(version=2), "newer_plan"),
+        (file_with(version=3), "newer_plan"),
         (b" " * 50_001, "large_plan"),
         (file_with(questions=[vars(replace(POLL, ask=str(number))) for number in range(9)]), "many_questions"),
         (file_with(questions=[vars(replace(POLL, ask="x" * 161))]), "ask"),

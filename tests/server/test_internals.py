@@ -26,7 +26,8 @@ MARKS = sorted(
 PYTHON = {
     "runtime.runtime": "Runtime instance exists is_active_session get_app_session close_session media_file_mgr",
     "runtime.app_session": "AppSession shutdown session_state _fragment_storage"
-    " _call_soon_on_event_loop _enqueue_forward_msg",
+    " _call_soon_on_event_loop _enqueue_forward_msg _on_scriptrunner_event _message_enqueued_callback"
+    " _handle_scriptrunner_event_on_event_loop",
     "runtime.scriptrunner_utils.script_run_context": "ScriptRunContext session_id context_info"
     " pages_manager uploaded_file_mgr shared",
     "runtime.scriptrunner_utils.shared_run_state": "SharedRunState widget_ids_this_run",
@@ -71,7 +72,7 @@ def test_no_other_file_reaches_into_streamlit():
         return any(re.match(r"streamlit\.(runtime|proto|web)", module) for module in modules)
 
     sources = [*(path for path in OURS if path.suffix == ".py"), *(ROOT / "pages").glob("*.py")]
-    assert {path.name for path in sources if reaches(path)} == {"internals.py", "probe.py", "launch.py"}
+    assert {path.name for path in sources if reaches(path)} == {"internals.py", "savings.py", "probe.py", "launch.py"}
 
 
 def test_every_test_that_the_list_names_exists():

@@ -300,7 +300,7 @@ def test_the_closing_questions_lead_to_lessons(story):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_command_writes_one_small_file_that_fetches_nothing(results, tmp_path, monkeypatch, language):
-    monkeypatch.setattr(facts, "gather", lambda tables: results)
+    monkeypatch.setattr(facts, "gather", lambda *given: results)
     assert command.main([str(tmp_path / "story.html"), "--lang", language.upper()]) == 0
     page = (tmp_path / "story.html").read_text(encoding="utf-8")
     assert len(page.encode()) <= 300_000
@@ -325,6 +325,6 @@ def test_the_command_refuses_by_cause(tmp_path, monkeypatch, capsys, arguments, 
 
 
 def test_a_folder_that_is_not_there_gets_a_message(results, tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(facts, "gather", lambda tables: results)
+    monkeypatch.setattr(facts, "gather", lambda *given: results)
     assert command.main([str(tmp_path / "absent" / "story.html")]) == 1
     assert "Cannot write" in capsys.readouterr().err

@@ -16,8 +16,8 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.tree import DecisionTreeClassifier
 
 from lib import takehome
-from lib.cohorts import files, patients, splitting, support
-from lib.course.outline import DECLARED, LESSONS
+from lib.cohorts import files, own, patients, splitting, support
+from lib.course.outline import ANY_CASE, DECLARED, LESSONS
 from lib.experiments import (
     boosting,
     cuts,
@@ -35,6 +35,7 @@ from lib.measures.decisions import Clinic
 from lib.measures.scores import Scores
 from lib.takehome import roster
 from lib.text import Text
+from tests.new_case import odd_tables
 from tests.support import FEWER_ROUNDS, ROOT, SMALLER, ran, shared, visit, widget, words
 
 # A count, a percentage or a decimal. What follows "<=" is scikit-learn's own midpoint, which a page may round.
@@ -145,6 +146,50 @@ def test_every_result_that_the_code_prints_is_on_the_open_tab(lesson, view, quer
     printed = RESULT.findall(capsys.readouterr().out)
     assert len(printed) >= 2
     assert [each for each in printed if each not in RESULT.findall(words(app))] == []
+
+
+ON_ANY_CASE = [
+    (lesson, view, {name: value for name, value in query.items() if name not in ("finding2", "sign2", "voted_on")})
+    for lesson, view, query in VIEWS
+    if lesson in ANY_CASE and view not in ("surprise", "findings", *takehome.HEART_ONLY_VIEWS)
+]
+
+
+def printed_but_not_shown(app, folder, monkeypatch, capsys):
+    capsys.readouterr()
+    monkeypatch.chdir(folder)
+    exec(app.code[0].value, {"__name__": __name__})
+    printed = RESULT.findall(capsys.readouterr().out)
+    assert len(printed) >= 2
+    return [each for each in printed if each not in RESULT.findall(words(app))]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("lesson", "view", "query"), ON_ANY_CASE, ids=[f"{each[0]}-{each[1]}" for each in ON_ANY_CASE])
+def test_and_so_on_a_teachers_table_with_gaps(lesson, view, query, small_forests, monkeypatch, capsys, tmp_path):
+    if lesson != "forest" or view in ("refits", "contest"):
+        monkeypatch.setattr("sklearn.ensemble.RandomForestClassifier", smaller_forest)
+    odd_tables.write(tmp_path, "gaps", private=False)
+    monkeypatch.setenv("TREE_ROUNDS_COHORTS", str(tmp_path))
+    app = with_code(lesson, cohort="gaps", guess="skip", **query)
+    (tmp_path / "downloads").mkdir()
+    (tmp_path / "downloads" / "gaps.csv").write_text(roster.own_table(own.read(tmp_path / "gaps.toml", ["en"])))
+    assert printed_but_not_shown(app, tmp_path / "downloads", monkeypatch, capsys) == []
+
+
+@pytest.mark.parametrize("case", ["icu", "breast"])
+@pytest.mark.parametrize(
+    ("lesson", "query"),
+    [
+        ("tree", {"depth": 6}),
+        ("splits", {"reveal": 1}),
+        ("splits", {"tab": "habits"}),
+        ("forest", {"trees": 20}),
+        ("thresholds", {"model": "logistic"}),
+    ],
+)
+def test_and_so_on_the_bundled_cases(lesson, query, case, monkeypatch, capsys):
+    assert printed_but_not_shown(with_code(lesson, cohort=case, **query), files.DATA, monkeypatch, capsys) == []
 
 
 @pytest.mark.parametrize(("lesson", "tab"), [("appraise", "questions"), ("appraise", "numbers"), ("leakage", "judge")])

@@ -1,6 +1,7 @@
 import ast
 import re
 import string
+from dataclasses import dataclass, field
 from functools import cache
 
 import pytest
@@ -16,9 +17,15 @@ HAN = "\u3000-\u303f\u4e00-\u9fff\uff00-\uffef"
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 
+@dataclass(frozen=True, eq=False)
+class Words:
+    catalogue: str
+    words: dict = field(default_factory=dict)
+
+
 def fields(key, entry):
     """Placeholders with their formats, plurals apart. A formula's braces are its own."""
-    parts = () if key == "maths" else string.Formatter().parse(entry)
+    parts = () if key.endswith("maths") else string.Formatter().parse(entry)
     return {(name, "" if "|" in style or style == "," else style) for _, name, style, _ in parts if name}
 
 
@@ -44,6 +51,32 @@ def test_a_translation_has_the_same_keys_and_placeholders(language, file):
     assert [key for key in english if fields(key, other[key]) != fields(key, english[key])] == []
 
 
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("catalogue", ["heart", "icu", "breast", "own"])
+def test_a_case_replaces_only_sentences_that_exist_and_has_every_phrase(catalogue, language):
+    case = Words(catalogue)
+    for key in entries(language, f"case_{catalogue}"):
+        if key.startswith("on."):
+            _, page, replaced = key.split(".", 2)
+            assert replaced in entries(language, page) or replaced in Text(language, "common", case), key
+    for page in FILES:
+        if not page.startswith("case_"):
+            said = map(Text(language, page, case), entries(language, page))
+            assert [words for words in said if re.search("<[a-z_]+>", words)] == []
+
+
+HOSTILE = "**a** _b_ `c` ![d](http://x.org/e.png) [f](g) $h$ ~~i~~ a|b www.x.org :red[j] :smile: {k} <had> me@x.org \\"
+
+
+def test_a_teachers_words_stay_text_in_a_sentence():
+    text = Text("en", "tree", Words("own", {"en": {"say.had": HOSTILE, "column.age": "# 1. mean_bp > 3"}}))
+    said = text("leaves.reading", leaf=Scores(1, 1, 1, 1).sensitivity)
+    assert set(re.findall(r"<(\w+)", MARKDOWN.render(said))) == {"p", "strong"}
+    assert MARKDOWN.render(said).count("<strong>") == 1
+    assert re.findall(r"://|www\.|:red|:smile|@x|[$|]", said) == []
+    assert MARKDOWN.render(text("column.age")).replace("\u2060", "") == "<p># 1. mean_bp &gt; 3</p>\n"
+
+
 def test_no_language_has_a_file_of_its_own():
     assert {path.stem for path in FOLDER.glob("*/*.toml")} == set(FILES)
 
@@ -54,6 +87,8 @@ def test_no_key_is_unused():
     known = {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
     templates = [re.compile(pattern(node)) for node in nodes if isinstance(node, ast.JoinedStr)]
     named = known | {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+
+    everything = "".join(entry for file in FILES for entry in entries("en", file).values())
 
     def is_word(word):
         # Some names are joined from two, such as "before_gini" and "leak_gaps".
@@ -70,7 +105,9 @@ def test_no_key_is_unused():
         if key == "menu":
             return True
         # A lesson's questions are looked up without their table's name.
-        key = key.removeprefix("questions.")
+        key = re.sub(r"^on\.\w+\.", "", key).removeprefix("questions.")
+        if key.startswith("say.") and f"<{key.removeprefix('say.')}>" in everything:
+            return True
         matches = (template.fullmatch(key) for template in templates)
         return key in known or any(match and all(map(is_word, match.groups())) for match in matches)
 

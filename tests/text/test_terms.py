@@ -71,7 +71,7 @@ def test_no_misleading_word_is_used(language):
 
 @pytest.mark.parametrize(("language", "word"), [("en", r"\bhealth(y|ier)"), ("zh-TW", "健康"), ("zh-CN", "健康")])
 def test_patients_without_obstructive_disease_are_not_called_healthy(language, word):
-    assert set(having(language, word)) <= {"common: term.disease", "data: cohorts", "own_data: reversed"}
+    assert set(having(language, word)) <= {"case_heart: term.outcome", "data: cohorts", "own_data: reversed"}
 
 
 @pytest.mark.parametrize("language", AVOIDED)

@@ -79,7 +79,7 @@ def test_the_plans_name_only_figures_and_frames_that_exist(tables):
     [
         ("flowchart", ["62% 26/42", "83% 40/48"]),
         ("cut", ["Gini is 0.497", "lowers it by 0.133"]),
-        ("rare", ["positive: 137", "among those: 38", "32/42"]),
+        ("rare", ["positive: 137", "Of those, 38 had disease", "32/42"]),
         ("panel", ["100% 95/95", "32/42"]),
     ],
 )
@@ -94,7 +94,7 @@ def test_a_live_figure_gives_the_lessons_own_numbers_with_a_caveat(host, step, p
 def test_a_latecomer_lands_on_the_current_step_and_a_wanderer_waits_for_the_reveal(host):
     show(host, "noise.ask.cause")
     late = join(host)
-    assert ("Peak heart rate ranks high" in markup(late), late.tabs) == (True, [])
+    assert ("A measurement ranks high" in markup(late), late.tabs) == (True, [])
     assert "waits until your teacher" in words(answer(late, 3))
     assert "Right." not in words(late)
     assert "✓ C. This model relies on it to predict 1" in words(press(press(host, "Next"), "Next"))
