@@ -111,4 +111,4 @@ def notes(text: Text, step: str, facts: Mapping[str, Any]) -> Markup:
         tag("p", tag("b", text(f"note.{part}")), text("sentence_separator"), text(f"{step}.{part}", **facts))
         for part in ("see", "myth", "ask")
     )
-    return tag("div", *lines, css="tr-remote")
+    return tag("div", workshop.whose_patients(text, step, facts), *lines, css="tr-remote")

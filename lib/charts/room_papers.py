@@ -64,7 +64,7 @@ def _wrong_ideas(text: Text, room: Room) -> Markup:
 def _own_questions(text: Text, room: Room) -> Markup:
     def row(name: str, question: plans.OwnQuestion) -> list[str]:
         votes = (
-            f"{'✓' * (option == question.right)}{asked.LETTERS[option - 1]}\u00a0{share.count}"
+            f"{'✓' if option == question.right else ''}{asked.LETTERS[option - 1]}\u00a0{share.count}"
             for option, share in room.tally(name).items()
         )
         quoted = question.ask if len(question.ask) <= _QUOTED else f"{question.ask[:_QUOTED]}…"
@@ -80,6 +80,8 @@ def report(text: Text, room: Room) -> str:
     """One page. The date is the server's, in UTC."""
     answering = sum(bool(person.answers) for person in room.participants)
     lines = [text("report.attendance", joined=len(room.participants), answering=answering)]
+    if text.case:
+        lines.append(text("report.patients", title=text("say.title")))
     taught = room.showing.taught
     if taught.plans and room.showing.started:
         day = datetime.fromtimestamp(room.showing.started, UTC).date()

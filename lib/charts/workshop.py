@@ -81,12 +81,16 @@ def step_title(text: Text, step: Step) -> str:
     return text("plan.step", start=step.start, end=step.end, title=text(f"{step.name}.title"))
 
 
+def whose_patients(text: Text, step: str, facts: Mapping[str, Any]) -> Markup:
+    return tag("p", text("heart_only")) if step in facts.get("borrowed", ()) else Markup()
+
+
 def step_notes(text: Text, step: Step, facts: Mapping[str, Any]) -> Markup:
     notes = (
         tag("p", tag("b", text(f"note.{part}")), text("sentence_separator"), text(f"{step.name}.{part}", **facts))
         for part in ("do", "see", "myth", "ask")
     )
-    return tag("div", *notes, css="tr-notes")
+    return tag("div", whose_patients(text, step.name, facts), *notes, css="tr-notes")
 
 
 def run_sheet(text: Text, steps: Sequence[Step], facts: Mapping[str, Any], links: Sequence[str]) -> str:

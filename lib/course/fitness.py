@@ -36,7 +36,9 @@ def _doubts(case: Case) -> list[Doubt]:
         reason = f"{measured} So there is almost no pattern to find."
         found.append((("story", "tree", "forest", "importance", "thresholds"), reason))
     if case.hindsight is None:
-        found.append((("leakage",), "No column is listed in known_later, so it uses the heart-failure patients."))
+        found.append(
+            (("leakage",), "No column is marked as known only later (--later), so it uses the heart-failure patients.")
+        )
     return found
 
 

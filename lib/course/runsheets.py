@@ -133,6 +133,11 @@ def sheet(length: int | str) -> list[Step]:
     ]
 
 
+def borrows_patients(step: str, case: Case | None) -> bool:
+    """Whether a step of the first part shows the heart patients, although another case was chosen."""
+    return case is not None and (step in ("lab", "travel", "verdict") or (step == "leak" and case.hindsight is None))
+
+
 def naming(case: str) -> dict[str, str]:
     """The parameter that a link needs, to open on these patients."""
     return {} if case == HEART else {"cohort": case}
@@ -159,6 +164,7 @@ def facts(tables: Tables, fetch: Fetch, case: Case | None = None) -> dict[str, A
         "people": Clinic(predictions.scores[50], RARE / 100).people,
         "calibration": predictions.calibration,
         "journey": result(validation.journey(heart), fetch),
+        "borrowed": [step for step in STEPS if borrows_patients(step, case)],
         "appraised": result(thresholds.predictions(heart), fetch).scores[50],
     }
 

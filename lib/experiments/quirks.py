@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from lib.cohorts.columns import COLUMNS, Column
+from lib.cohorts.columns import Column, describe
 from lib.cohorts.patients import Cohort, Split
 from lib.experiments import cuts, tree
 from lib.experiments.grower import some_cuts
@@ -15,6 +15,7 @@ from lib.measures.impurity import Division, gini
 from lib.measures.printing import compare
 from lib.measures.scores import Proportion, Scores, score, share
 
+_AGE, _CHOLESTEROL = describe("age"), describe("chol")
 AGES = np.arange(18.0, 101)
 # For a column with no SI unit.
 _OTHER_UNIT = 10
@@ -29,7 +30,7 @@ class Units:
     thresholds: tuple[tuple[float, float], ...]
     scores: tuple[Scores, ...]
     changed: Proportion
-    column: Column = COLUMNS["chol"]
+    column: Column = _CHOLESTEROL
 
     @property
     def factor(self) -> float:
@@ -110,7 +111,7 @@ class Reach:
     oldest: float
     risks: dict[str, np.ndarray]
     scores: dict[str, Scores]
-    column: Column = COLUMNS["age"]
+    column: Column = _AGE
     values: np.ndarray = field(default_factory=lambda: AGES)
 
     @property
@@ -122,7 +123,7 @@ class Reach:
 
 
 def _well_beyond(seen: np.ndarray, column: Column) -> np.ndarray:
-    if column == COLUMNS["age"] and seen.max() < AGES[-1]:
+    if column == _AGE and seen.max() < AGES[-1]:
         return AGES
     margin = np.ptp(seen) / 3
     lowest = seen.min() - margin if seen.min() < 0 else max(0, seen.min() - margin)

@@ -17,6 +17,7 @@ from lib.cohorts.tables import to_csv
 from lib.course import fitness
 from lib.new_case import drafting, writing
 from lib.new_case.drafting import Draft
+from lib.reading.cells import printable
 from lib.text import LANGUAGES, Text
 
 
@@ -32,6 +33,10 @@ def _caveat(chosen: Study) -> str:
     return f"{chosen.censored:,} patients were not followed long enough. Leaving them out makes every risk too high."
 
 
+def _listed(names: list[str]) -> str:
+    return ", ".join(map(printable, names))
+
+
 def _account(text: Text, audit: Audit, draft: Draft) -> Iterator[str]:
     """What was done to the file, and what the audit doubts."""
     chosen = audit.study
@@ -43,10 +48,14 @@ def _account(text: Text, audit: Audit, draft: Draft) -> Iterator[str]:
     lists = {
         **{f"Left out ({reason})": names for reason, names in draft.left_out.items()},
         "Known only later (correct known_later if this is wrong)": [draft.columns[n].label for n in draft.known_later],
-        f"Rounded to {own.MOST_DIGITS} digits or fewer": [c.label for c in draft.columns.values() if c.is_rounded],
+        f"Cut to {own.MOST_DIGITS} digits, which made many values alike (is the largest a code for “missing”?)": [
+            column.label for column in draft.columns.values() if column.lost_detail
+        ],
     }
-    yield from (f"{title}: {account.listed(text, names)}." for title, names in lists.items() if names)
-    yield "Every other column is taken to be known at the moment of prediction. Add any that is not to known_later."
+    yield from (f"{title}: {_listed(names)}." for title, names in lists.items() if names)
+    in_time = [column.label for name, column in draft.columns.items() if name not in draft.known_later]
+    yield f"Kept, and taken to be known at the moment of prediction: {_listed(in_time)}."
+    yield "Read that list. Use --drop for what could identify someone, and --later for what is not known in time."
     for finding in report.findings(text, audit):
         if finding.kind in ("repeats", "repeated_ids", "follow_up", "untimed", "placeholders", "unread"):
             yield " ".join([f"{finding.title}.", *finding.details])
@@ -62,7 +71,7 @@ def _write(text: Text, given: argparse.Namespace) -> None:
     chosen = study(source, flags.gathered(Choices, given))
     own.check_size(len(chosen.y), 0)
     audit = checks.inspect(chosen)
-    draft = drafting.draft(audit)
+    draft = drafting.draft(audit, chosen.table.find_all(given.later))
     toml = writing.toml(draft, given.name, _definition(chosen), _caveat(chosen)).encode()
     table = to_csv(draft.table).encode()
     # Read back first, so that nothing is written unless the app can open it.
@@ -82,6 +91,7 @@ def main(arguments: list[str] | None = None, name: str = "python -m lib.new_case
     add = parser.add_argument_group("the case").add_argument
     add("--name", required=True, type=str.lower, help="its name in a link, such as ward7")
     add("--to", required=True, type=Path, metavar="FOLDER", help="where to write NAME.csv and NAME.toml")
+    add("--later", nargs="+", default=[], metavar="COLUMN", help="known only later: kept for the lesson on leakage")
     add("--lang", choices=LANGUAGES, default="en", help="the language of any question about your file")
     given = parser.parse_args(arguments)
     if given.outcome is None:

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +16,7 @@ from lib.reading.table import MODELLED, FileColumn
 
 # A category that fewer patients have could point to them.
 _FEWEST_IN_LEVEL = 5
+_SMALLEST_ID = 10_000
 _OTHER, _NOT_RECORDED = "other", "not recorded"
 
 
@@ -27,7 +28,7 @@ class DraftColumn:
     values: np.ndarray
     power: int = 0
     levels: tuple[str, ...] = ()
-    is_rounded: bool = False
+    lost_detail: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,23 +53,33 @@ def _measurement(label: str, values: np.ndarray) -> DraftColumn:
     scaled = values / 10.0**power
     before_point = len(str(int(largest / 10.0**power)))
     rounded = scaled.round(min(own.MOST_DECIMALS, own.MOST_DIGITS - before_point))
-    return DraftColumn(label, rounded, power, is_rounded=not np.allclose(rounded, scaled, 0, 1e-9, equal_nan=True))
+    return DraftColumn(label, rounded, power, lost_detail=len(np.unique(rounded)) < 0.75 * len(np.unique(values)))
 
 
 def _category(column: FileColumn, values: np.ndarray) -> DraftColumn:
-    """The rarest levels are merged. Among three or more, a gap is a level of its own, since they have no median."""
+    """The rarest levels are merged. A gap is a level of its own, unless there are just two to take a median of."""
     found, counts = np.unique(values[~np.isnan(values)], return_counts=True)
-    if len(found) > 2:
-        commonest = np.argsort(-counts, kind="stable")[: own_settings.MAX_LEVELS - 2]
-        found = np.sort(found[commonest[counts[commonest] >= _FEWEST_IN_LEVEL]])
-    levels, is_kept = [column.label(value) for value in found], np.isin(values, found)
-    codes = np.where(is_kept, np.searchsorted(found, values), np.nan)
-    if len(counts) > 2:
-        for level, rows in ((_OTHER, ~is_kept & ~np.isnan(values)), (_NOT_RECORDED, np.isnan(values))):
-            if rows.any():
-                codes[rows] = len(levels)
-                levels.append(level)
+    commonest = np.argsort(-counts, kind="stable")[: own_settings.MAX_LEVELS - 2]
+    kept = np.sort(found[commonest[counts[commonest] >= _FEWEST_IN_LEVEL]])
+    labels = {value: column.label(value) if value in kept else _OTHER for value in found.tolist()}
+    # The rare levels join the file's own "other", if it has one.
+    labels = {value: _OTHER if label.lower() == _OTHER else label for value, label in labels.items()}
+    levels = sorted(dict.fromkeys(labels.values()), key=lambda label: label == _OTHER)
+    codes = np.array([levels.index(labels[value]) if value in labels else np.nan for value in values.tolist()])
+    if len(levels) != 2 and np.isnan(codes).any():
+        codes[np.isnan(codes)] = len(levels)
+        levels.append(_NOT_RECORDED)
     return DraftColumn(column.name, codes, levels=tuple(levels))
+
+
+def _is_long_number(column: FileColumn) -> bool:
+    """Whole numbers of one length that are mostly different, as a chart's are, or dates such as 20230205."""
+    values = column.present
+    if column.kind != "number" or not len(values) or values.min() < _SMALLEST_ID or (values % 1).any():
+        return False
+    has_one_length = len(str(int(values.min()))) == len(str(int(values.max())))
+    are_dates = pd.to_datetime(pd.Series(values).map("{:.0f}".format), format="%Y%m%d", errors="coerce").notna().all()
+    return has_one_length and (column.distinct > 0.9 * len(values) or (values.min() > 1e7 and bool(are_dates)))
 
 
 def _drafted(column: FileColumn, rows: np.ndarray) -> DraftColumn | None:
@@ -95,6 +106,10 @@ def _reason_to_leave_out(audit: Evidence, column: FileColumn) -> str:
     study = audit.study
     if column.name in audit.identifiers or column is study.patient:
         return "identifiers"
+    if column in study.table.find_all(study.choices.drop):
+        return "named by --drop"
+    if column not in study.trusted and _is_long_number(column):
+        return "long numbers that look like identifiers or dates; --keep overrules"
     if column.kind not in MODELLED:
         return {"date": "dates", "text": "free text"}.get(column.kind, "empty")
     if column in study.roles.values() and column is not study.roles.get("time"):
@@ -102,14 +117,16 @@ def _reason_to_leave_out(audit: Evidence, column: FileColumn) -> str:
     return ""
 
 
-def draft(audit: Evidence) -> Draft:
+def draft(audit: Evidence, named_later: Sequence[FileColumn] = ()) -> Draft:
+    """The follow-up time and any suspected leak are known only later too."""
     study = audit.study
     rows = np.flatnonzero(study.scored)
     if study.people is not None and len(np.unique(study.people[rows])) < len(rows):
         raise CaseError("the lessons need one row for each patient. Use each patient's first visit (--rows first)")
     columns: dict[str, DraftColumn] = {}
     left_out: dict[str, list[str]] = {}
-    later = {}
+    later = [*named_later, study.roles.get("time"), *map(study.table.find, audit.leaks)]
+    names = {}
     for position, column in enumerate(study.table.columns.values(), start=1):
         if column is study.outcome:
             continue
@@ -119,12 +136,7 @@ def draft(audit: Evidence) -> Draft:
             continue
         name = _name_for(column.name, position, columns)
         columns[name] = drafted
-        if column not in study.offered or column.name in audit.leaks:
-            later[name] = column is study.roles.get("time") or column.name in audit.leaks
-    # The lesson draws the first of those known later, so the surest leaks lead.
-    known_later = sorted(later, key=lambda name: not later[name])
-    # Columns that the teacher dropped give way to the limit, since dropping is how a wide file is narrowed.
-    while len(columns) > own.MOST_COLUMNS and known_later:
-        left_out.setdefault("dropped, with no room left", []).append(columns.pop(known_later.pop()).label)
+        names[column.name] = name
+    known_later = dict.fromkeys(names[column.name] for column in later if column and column.name in names)
     own.check_size(len(rows), len(columns))
     return Draft(columns, tuple(known_later), study.y, left_out)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from lib.course import questions
+from lib.course import questions, runsheets
 from lib.course.questions import FORMS, QUESTIONS, Question
 from lib.late import scipy
 from lib.measures.scores import Estimate, Proportion
@@ -66,8 +66,6 @@ class Room:
 
     def gain(self, forms: tuple[str, str] = FORMS) -> Estimate | None:
         """The mean change in mark, with a paired t interval. None unless the changes differ from one another."""
-        # Imported here, because `home` must not wait for it.
-
         changes = np.diff(self._marks(forms)).ravel()
         if len(set(changes)) < 2:
             return None
@@ -101,10 +99,11 @@ class Room:
         # The quotation marks keep a spreadsheet from taking a teacher's words for a formula.
         wordings = {name: f"“{question.ask}”" for name, question in self.showing.plan.own.items()}
         columns = ["participant", "seed", "test_accuracy", "root", "question", "kind", "option", "correct"]
-        writer.writerow([*columns, "wording"] if wordings else columns)
+        case = runsheets.naming(self.showing.plan.cohort)
+        writer.writerow([*columns, "wording", *case] if wordings else [*columns, *case])
         for number, person in enumerate(self.participants, start=1):
             accuracy, root = split_result(person.seed)
             for row in list(self._answer_rows(person.answers)) or [[""] * 4]:
                 wording = [wordings.get(str(row[0]), "")] if wordings else []
-                writer.writerow([number, person.seed, f"{accuracy:.4f}", root, *row, *wording])
+                writer.writerow([number, person.seed, f"{accuracy:.4f}", root, *row, *wording, *case.values()])
         return file.getvalue()

@@ -6,6 +6,7 @@ Like `internals.py`, this uses Streamlit's undocumented Python. docs/streamlit.m
 import asyncio
 from collections import deque
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any
 
@@ -38,12 +39,22 @@ def _read_the_theme_once() -> None:
     app_session._populate_theme_msg = copy_theme
 
 
-def _hand_over(session: AppSession, events: deque) -> None:
+@dataclass
+class _Gathered:
+    """One session's events, on their way to the event loop. `is_due` once a hand-over has been asked for."""
+
+    events: deque = field(default_factory=deque)
+    is_due: bool = False
+
+
+def _hand_over(session: AppSession, gathered: _Gathered) -> None:
     """On the event loop."""
+    # First, so that an event which comes from here on is either taken below or asks for another hand-over.
+    gathered.is_due = False
     notify, session._message_enqueued_callback = session._message_enqueued_callback, None
     try:
-        while events:
-            arguments, named = events.popleft()
+        while gathered.events:
+            arguments, named = gathered.events.popleft()
             session._handle_scriptrunner_event_on_event_loop(*arguments, **named)
     finally:
         session._message_enqueued_callback = notify
@@ -57,12 +68,13 @@ def _soon(action: Callable[[], None]) -> None:
 
 def _gather_event(session: AppSession, sender: Any, event: ScriptRunnerEvent, **named: Any) -> None:
     """Streamlit wakes its event loop twice for every element. This hands over a run's elements together, in order."""
-    events = vars(session).setdefault("_gathered_events", deque())
-    events.append(((sender, event), named))
-    hand_over = partial(_hand_over, session, events)
+    gathered = vars(session).setdefault("_gathered", _Gathered())
+    gathered.events.append(((sender, event), named))
+    hand_over = partial(_hand_over, session, gathered)
     if event != ScriptRunnerEvent.ENQUEUE_FORWARD_MSG:
         session._call_soon_on_event_loop(hand_over)
-    elif len(events) == 1:
+    elif not gathered.is_due:
+        gathered.is_due = True
         session._call_soon_on_event_loop(partial(_soon, hand_over))
 
 

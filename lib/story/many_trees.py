@@ -78,16 +78,17 @@ def noise(text: Text, facts: Facts) -> Scene:
 
     def bars(values: dict[str, float]) -> list[Shape]:
         named, shapes = [next(iter(values)), NOISE, *([] if facts.case else ["age"])], []
-        longest = max(map(abs, values.values())) or 1
+        # A bar to the left has about half the room of one to the right.
+        longest = max(*values.values(), -2 * min(values.values())) or 1
         # The random ID keeps the last place on the chart, however far down it ranks.
         shown = list(dict.fromkeys([*list(values)[: _MOST_BARS - 1], NOISE, *values]))[:_MOST_BARS]
         for row, feature in enumerate(shown):
             value = values[feature]
             y, length, kind = 440 + 40 * row, 480 * value / longest, "suspect" if feature == NOISE else "bar"
-            length = max(length, -470)
             shapes.append(box(470 + min(0, length), y, max(abs(length), 3), 30, kind))
             if feature in named:
-                shapes.append(label(400, y + 28, stage.shortened(wording.name(text, feature), 395), "end"))
+                edge = min(400, 455 + length)
+                shapes.append(label(edge, y + 28, stage.shortened(wording.name(text, feature), edge - 5), "end"))
         return shapes
 
     scores = text("score", scores=result.validation.scores)

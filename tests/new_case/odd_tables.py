@@ -47,20 +47,20 @@ def _constant():
 
 
 _CHINESE = {"age": "年齡", "lactate": "乳酸", "smoker": "抽菸", "ward": "病房", "stay": "住院天數", "died": "死亡"}
-LATER = ("--outcome", "died", "--drop", "stay")
+LATER = ("--outcome", "died", "--later", "stay")
 # Each table, and the flags that go with it.
 ODD = {
     "tiny": (
         lambda: plain().assign(lactate=lambda t: t["lactate"] * 1.2345e-9, age=lambda t: (t["age"] - 60) / 7e3),
         LATER,
     ),
-    "huge": (lambda: plain().assign(lactate=lambda t: t["lactate"] * 1.2345e12, age=lambda t: t["age"] * 997), LATER),
+    "huge": (lambda: plain().assign(lactate=lambda t: t["lactate"] * 1.2345e12, age=lambda t: t["age"] * 997.3), LATER),
     "constant": (_constant, LATER),
     "categories": (_many_categories, LATER),
     "gaps": (_gaps, LATER),
     "rare": (lambda: plain(700, 0.03), LATER),
     "coded": (lambda: _no_measurement().drop(columns="stay"), ("--outcome", "died", "--no-patient")),
-    "chinese": (lambda: plain().rename(columns=_CHINESE), ("--outcome", "死亡", "--drop", "住院天數")),
+    "chinese": (lambda: plain().rename(columns=_CHINESE), ("--outcome", "死亡", "--later", "住院天數")),
 }
 
 

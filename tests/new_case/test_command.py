@@ -70,6 +70,29 @@ def test_identifiers_dates_and_free_text_are_never_written(tmp_path, capsys):
     assert ("mrn" in capsys.readouterr().out, read(tmp_path, "ward").hindsight.known_later) == (True, ("stay",))
 
 
+def test_long_numbers_rare_words_and_dropped_columns_are_never_written(tmp_path, capsys):
+    table, chance = plain(), np.random.default_rng(0)
+    table = table.assign(
+        card=chance.integers(10**9, 10**10, 160),
+        seen=chance.choice([20230205, 20230206, 20231130], 160),
+        comment=["Mr Smith", "Mary"] + [None] * 158,
+        postcode=chance.choice([100, 104, 220], 160),
+    )
+    assert write(tmp_path, "ward", table, (*LATER, "--no-patient", "--drop", "postcode")) == 0
+    assert {"card", "seen", "postcode"}.isdisjoint(pd.read_csv(tmp_path / "ward.csv"))
+    assert "Smith" not in (tmp_path / "ward.toml").read_text(encoding="utf-8")
+    assert "moment of prediction: age, lactate, smoker, ward" in capsys.readouterr().out
+
+
+def test_a_tick_box_is_kept_other_is_one_level_and_lost_detail_is_reported(tmp_path, capsys):
+    table = plain().assign(ticked=np.where(np.arange(160) % 3, None, "Y"))
+    table.loc[:1, "ward"], table.loc[2:20, "ward"], table.loc[5, "lactate"] = ["west", "roof"], "Other", 8_765_432
+    assert write(tmp_path, "ward", table) == 0
+    words = read(tmp_path, "ward").words["en"]
+    assert [words[key] for key in words if key.startswith("code.ward")] == ["east", "north", "south", "other"]
+    assert (words["code.ticked.1"], "missing”?): lactate." in capsys.readouterr().out) == ("ticked: not recorded", True)
+
+
 def test_a_file_saved_another_way_gives_the_same_case(tmp_path):
     write(tmp_path, "clean", plain())
     (tmp_path / "other.txt").write_text("Ward 7\n\n" + plain().to_csv(index=False, sep=";", decimal=","), "utf-16")
@@ -78,9 +101,9 @@ def test_a_file_saved_another_way_gives_the_same_case(tmp_path):
 
 
 def test_columns_named_like_the_pages_own_settings_are_told_apart(tmp_path):
-    write(tmp_path, "ward", plain().rename(columns={"age": "Outcome", "lactate": "seed", "ward": "SEED!"}))
+    write(tmp_path, "ward", plain().rename(columns={"age": "None", "lactate": "seed", "ward": "SEED!"}))
     case = read(tmp_path, "ward")
-    assert (case.cohort.features, case.parameter("seed")) == (("outcome_1", "seed", "smoker", "seed_4"), "x_seed")
+    assert (case.cohort.features, case.parameter("seed")) == (("none_1", "seed", "smoker", "seed_4"), "x_seed")
 
 
 @pytest.mark.parametrize(
@@ -95,7 +118,11 @@ def test_columns_named_like_the_pages_own_settings_are_told_apart(tmp_path):
             "up to 40",
         ),
         (plain().assign(died=lambda t: t["died"].map({0: "A", 1: "B"})), LATER, "--positive"),
-        (plain().assign(mrn=np.arange(160) // 2), (*LATER, "--patient", "mrn", "--rows", "all"), "one row for each"),
+        (
+            plain().drop(columns="ward").assign(mrn=np.arange(160)).loc[np.arange(160).repeat(2)],
+            (*LATER, "--patient", "mrn", "--rows", "all"),
+            "one row for each",
+        ),
         (plain()[["age", "stay", "died"]], LATER, "two columns"),
     ],
 )

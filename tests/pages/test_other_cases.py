@@ -102,8 +102,8 @@ def test_a_tab_about_the_heart_says_so_or_is_left_out():
         "Follow a patient",
         "Beat the tree",
     ]
-    assert "always uses the heart patients" in words(visit("leakage", cohort="icu", tab="lab"))
-    assert "always uses the heart patients" not in words(visit("leakage", tab="lab"))
+    assert "uses the heart patients" in words(visit("leakage", cohort="icu", tab="lab"))
+    assert "uses the heart patients" not in words(visit("leakage", tab="lab"))
 
 
 def test_the_page_says_how_gaps_are_filled_only_where_there_are_gaps():

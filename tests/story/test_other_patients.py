@@ -55,7 +55,7 @@ def test_an_odd_table(name, tables, tmp_path, small_forests):
     odd_tables.write(tmp_path, name)
     scenes = check(facts.gather(tables, shared, own.read(tmp_path / f"{name}.toml", LANGUAGES)), "en")
     assert ("extra patients from the rarer outcome" in scenes["meet"].frames[0].says) == (name == "rare")
-    assert ("no mistakes at all" in scenes["memorise"].frames[2].says) == (name != "coded")
+    assert ("no mistakes at all" in scenes["memorise"].frames[2].says) == (name not in ("coded", "gaps"))
     assert ("heart failure" in scenes["leak"].frames[0].says) == (name == "coded")
 
 

@@ -66,8 +66,7 @@ class Exhibit:
 def words_for(step: str) -> Text:
     """Those of the step's lesson, about the patients that its figure shows."""
     current, page = state.visit(), runsheets.STEPS[step][0]
-    lacks_a_leak = step == "leak" and current.case is not None and current.case.hindsight is None
-    follows_case = page in outline.ANY_CASE and step != "lab" and not lacks_a_leak
+    follows_case = page in outline.ANY_CASE and not runsheets.borrows_patients(step, current.case)
     return Text(current.text.language, page, current.case if follows_case else None)
 
 

@@ -9,7 +9,7 @@ import streamlit as st
 from lib.charts import asked, projector
 from lib.charts.markup import tag
 from lib.charts.plot import Figure
-from lib.course import outline, runsheets, slides
+from lib.course import runsheets, slides
 from lib.course.slides import Slide
 from lib.rooms.results import Room
 from lib.rooms.showing import Showing
@@ -87,8 +87,7 @@ def _exhibit(text: Text, make: Callable[[Text], exhibits.Exhibit], name: str) ->
         height = min(max(spec["height"], _LOWEST), _HIGHEST)
         picture.vega_lite_chart(spec | {"height": height, "width": _WIDTH}, width="content", alt=drawn.alt)
     picture.html(drawn.below if isinstance(drawn, Figure) else drawn)
-    is_borrowed = state.visit().case and not text.case and text.page not in outline.PARTS["papers"]
-    caveat = text("heart_only" if is_borrowed else "standing")
+    caveat = text("heart_only" if runsheets.borrows_patients(name, state.visit().case) else "standing")
     st.html(tag("p", text.sentences([caveat, text("not_advice")]), css="tr-slide-caveat"))
 
 
