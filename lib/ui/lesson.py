@@ -71,13 +71,10 @@ def _about_the_patients(text: Text) -> list[str]:
 
 
 def _seed(text: Text) -> None:
-    """Its controls are drawn only while it is open."""
-    box = st.popover(text("split_button", seed=state.SEED.value), key="split", on_change=state.touch)
-    if box.open:
-        with box:
-            controls.number(state.SEED)
-            st.markdown(text("split_help"))
-            st.button(text("reset"), on_click=state.reset)
+    with st.popover(text("split_button", seed=state.SEED.value), key="split"):
+        controls.number(state.SEED)
+        st.markdown(text("split_help"))
+        st.button(text("reset"), on_click=state.reset)
 
 
 @st.fragment

@@ -228,7 +228,7 @@ def test_the_dot_plot_and_the_gain_curve_at_every_cut(split, train, names, featu
     assert dots.table[0][1:] == ("Left: had disease", "Right: had disease", "Weighted Gini", "Gain")
     for (cut, gain), readout, row in zip(expected.items(), readouts(dots), dots.table[1:], strict=True):
         left, right = train["ill"][train[feature] <= cut], train["ill"][train[feature] > cut]
-        assert readout.startswith(f"Left: {count(left)} with disease, Gini {mix(left):.3f}\nRight: {count(right)} ")
+        assert readout.startswith(f"Left: {count(left)} had disease, Gini {mix(left):.3f}\nRight: {count(right)} ")
         assert row == (f"{cut:g}", count(left), count(right), f"{mix(train['ill']) - gain:.3f}", f"{gain:z.3f}")
     best, own = layers(curve, "line")
     assert best["x"] == near(axis(curve, "x")["scale"]["domain"])
