@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Coroutine, Iterable
+from contextlib import ExitStack
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -115,37 +116,35 @@ async def lone_visitor(server: Server, moves: int, pause: float = 0.05) -> list[
     return seconds
 
 
-async def room(people: int, folder: Path = ROOT) -> float:
-    """Returns the share of a core that the server used."""
-    with serve(cwd=folder) as server:
-        await look(server, "")
-        server.wait_until_idle()
-        alone = np.median(await lone_visitor(server, 10))
+async def room(people: int, commit: str | None = None) -> None:
+    """Beside a `commit`, both rooms run at once. A shared machine's speed drifts too much to compare them in turn."""
+
+    async def attend_to(name: str, server: Server, alone: float) -> float:
         cpu, times = server.cpu_seconds, await full_room(server, 90, people=people)
-        share = (server.cpu_seconds - cpu) / 90
-        median, high = np.percentile(times, [50, 95])
+        share, (median, high) = (server.cpu_seconds - cpu) / 90, np.percentile(times, [50, 95])
         print(
-            f"{people} visitors, {len(times)} actions, no errors: median {1000 * median:.0f} ms, "
-            f"95th percentile {1000 * high:.0f} ms"
-        )
-        print(
-            f"  which is {high / alone:.1f} times a lone visitor's median of {1000 * alone:.0f} ms; "
-            f"{server.megabytes:.0f} MB."
-        )
-        print(
-            f"  The server used {share:.0%} of a core, so {people * _BUSY / share:.0f} would keep one {_BUSY:.0%} busy."
+            f"{name}: {people} visitors, {len(times)} actions, no errors. Median {1000 * median:.0f} ms, "
+            f"95th percentile {1000 * high:.0f} ms, which is {high / alone:.1f} times a lone visitor's median.\n"
+            f"  The server used {server.megabytes:.0f} MB and {share:.0%} of a core, "
+            f"so {people * _BUSY / share:.0f} visitors would keep one {_BUSY:.0%} busy."
         )
         return share
 
-
-async def room_beside(people: int, commit: str | None) -> None:
-    share = await room(people)
-    if commit:
-        with tempfile.TemporaryDirectory() as folder:
+    with ExitStack() as running:
+        servers = {"This checkout": running.enter_context(serve())}
+        if commit:
+            folder = running.enter_context(tempfile.TemporaryDirectory())
             archive = subprocess.run(["git", "archive", commit], cwd=ROOT, check=True, capture_output=True)
             subprocess.run(["tar", "-x"], input=archive.stdout, cwd=folder, check=True)
-            print(f"At {commit}:")
-            print(f"This checkout uses {share / await room(people, Path(folder)):.0%} of that.")
+            servers[commit] = running.enter_context(serve(cwd=Path(folder)))
+        alone = {}
+        for name, server in servers.items():
+            await look(server, "")
+            server.wait_until_idle()
+            alone[name] = float(np.median(await lone_visitor(server, 10)))
+        shares = await asyncio.gather(*(attend_to(name, server, alone[name]) for name, server in servers.items()))
+    if commit:
+        print(f"This checkout uses {shares[0] / shares[1]:.0%} of the CPU that {commit} does.")
 
 
 async def cases() -> None:
@@ -258,7 +257,7 @@ if __name__ == "__main__":
     given = parser.parse_args()
     tests: dict[str, Callable[[], Coroutine[None, None, None]]] = {
         "cold": cold_start,
-        "room": partial(room_beside, given.people, given.beside),
+        "room": partial(room, given.people, given.beside),
         "cases": cases,
         "seeds": seeds,
         "uploads": partial(uploads, 10),

@@ -1,7 +1,6 @@
 """The first page of a server that has just been started, for `home`, the story and each lesson in turn."""
 
 import asyncio
-import statistics
 import sys
 import time
 from collections.abc import Sequence
@@ -23,12 +22,15 @@ async def first_page(page: str, command: Sequence[str] = APP, case: str = HEART)
 
 
 async def main() -> None:
-    homes = [await first_page("") for _ in range(3)]
-    home = tuple(map(statistics.median, zip(*homes, strict=True)))
-    times = {"home": home, "obvious": await first_page("", (sys.executable, "-m", "streamlit", "run", "obvious.py"))}
-    times |= {page: await first_page(page) for page in ("story", *LESSONS)}
-    for case in bundled.NAMES[1:]:
-        times |= {f"{page} {case}": await first_page(page, case=case) for page in ("story", LESSONS[0])}
+    pages = {"home": ("", HEART), **{page: (page, HEART) for page in ("story", *LESSONS)}}
+    pages |= {f"{page} {case}": (page, case) for case in bundled.NAMES[1:] for page in ("story", LESSONS[0])}
+    # The best of three rounds, since whatever else the machine is doing can only add time.
+    rounds = [{name: await first_page(page, case=case) for name, (page, case) in pages.items()} for _ in range(3)]
+    times = {name: min(each[name] for each in rounds) for name in pages}
+    home, times["obvious"] = (
+        times["home"],
+        await first_page("", (sys.executable, "-m", "streamlit", "run", "obvious.py")),
+    )
     for page, (whole, asked) in times.items():
         print(
             f"{page:12} {whole:4.1f} s from the start ({whole / home[0]:.2f} × home), "

@@ -8,6 +8,7 @@ from lib.experiments.importance import NOISE
 from lib.ui import cached, controls, lesson
 from lib.ui.state import Setting
 
+Ranking = importance.ByImpurity | importance.Importances
 METHOD = Setting("method", ("impurity", "permutation"), "impurity")
 LEVELS = Setting("levels", importance.NOISE_LEVELS, named.LEVELS)
 COPIES = Setting("copies", importance.COPIES, 3)
@@ -22,18 +23,20 @@ def plant() -> None:
     with side:
         method = controls.radio(METHOD, horizontal=False)
     with picture:
-        result = cached.queued(named.with_noise(on))
+        result: Ranking = (
+            cached.queued(named.by_impurity(on)) if method == "impurity" else cached.queued(named.with_noise(on))
+        )
         if lesson.held("rank"):
             lesson.figure(charts.ranking, result, method, (), (NOISE,))
         else:
             lesson.figure(charts.ranking, result, method, (NOISE,))
-            reading.markdown(where_noise_ranks(result, method))
+            reading.markdown(where_noise_ranks(result))
     lesson.scorecard(result.validation.scores, "folds")
     lesson.reproduce("plant", METHODS=[method])
 
 
-def where_noise_ranks(result: importance.Importances, method: str) -> str:
-    if method == "impurity":
+def where_noise_ranks(result: Ranking) -> str:
+    if isinstance(result, importance.ByImpurity):
         beaten = text.join(wording.name(text, feature) for feature in result.below(NOISE))
         place = {"rank": result.rank(NOISE), "total": len(result.features)}
         return text("reading.fooled" if beaten else "reading.last", beaten=beaten, **place)
@@ -47,7 +50,7 @@ def values() -> None:
     with side:
         levels = controls.slider(LEVELS)
     with picture:
-        result = cached.queued(named.with_noise(on, levels))
+        result = cached.queued(named.by_impurity(on, levels))
         lesson.figure(charts.ranking, result, "impurity", (NOISE,))
     rank, total = result.rank(NOISE), len(result.features)
     reading.markdown(text("levels.reading", levels=levels, share=result.impurity[NOISE], rank=rank, total=total))

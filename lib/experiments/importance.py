@@ -61,30 +61,18 @@ def shuffled_risks(
 
 
 @dataclass(frozen=True, eq=False)
-class Importances:
-    """`by_fold` (impurity) and `drops` (accuracy lost to each shuffle) have a row a fold and a column a feature."""
+class _Ranking:
+    """`by_fold` (impurity) has a row a fold and a column a feature."""
 
     features: tuple[str, ...]
     by_fold: np.ndarray
-    drops: np.ndarray
-    validation: CrossValidation
-    joint_drop: float
-    together: tuple[str, ...] = (ORIGINAL,)
 
     @cached_property
     def impurity(self) -> dict[str, float]:
         return self._ranked(self.by_fold.mean(axis=0))
 
-    @cached_property
-    def permutation(self) -> dict[str, float]:
-        return self._ranked(self.drops.mean(axis=(0, 2)))
-
     def _ranked(self, values: np.ndarray) -> dict[str, float]:
         return {self.features[index]: float(values[index]) for index in np.argsort(-values, kind="stable")}
-
-    def fold_range(self, feature: str) -> tuple[float, float]:
-        by_fold = self.drops[:, self.features.index(feature)].mean(axis=1)
-        return float(by_fold.min()), float(by_fold.max())
 
     def rank(self, feature: str, method: str = "impurity") -> int:
         return list(getattr(self, method)).index(feature) + 1
@@ -92,6 +80,31 @@ class Importances:
     def below(self, feature: str) -> list[str]:
         """The features that impurity importance puts under this one."""
         return list(self.impurity)[self.rank(feature) :]
+
+
+@dataclass(frozen=True, eq=False)
+class ByImpurity(_Ranking):
+    """It needs no shuffling, and so takes half the time of `Importances`."""
+
+    validation: CrossValidation
+
+
+@dataclass(frozen=True, eq=False)
+class Importances(_Ranking):
+    """`drops` (accuracy lost to each shuffle) has a row a fold and a column a feature."""
+
+    drops: np.ndarray
+    validation: CrossValidation
+    joint_drop: float
+    together: tuple[str, ...] = (ORIGINAL,)
+
+    @cached_property
+    def permutation(self) -> dict[str, float]:
+        return self._ranked(self.drops.mean(axis=(0, 2)))
+
+    def fold_range(self, feature: str) -> tuple[float, float]:
+        by_fold = self.drops[:, self.features.index(feature)].mean(axis=1)
+        return float(by_fold.min()), float(by_fold.max())
 
     def is_near_zero(self, feature: str) -> bool:
         return abs(as_printed(self.permutation[feature], ".1%")) < _NEGLIGIBLE
@@ -139,6 +152,17 @@ def random_ids(patients: int, levels: int) -> np.ndarray:
 
 def with_noise(cohort: Cohort, seed: int, levels: int) -> Importances:
     return importances(cohort.add(NOISE, random_ids(len(cohort), levels)), seed)
+
+
+def noise_by_impurity(cohort: Cohort, seed: int, levels: int) -> ByImpurity:
+    """The same five forests as `with_noise`."""
+    planted, parts = cohort.add(NOISE, random_ids(len(cohort), levels)), folds(cohort, seed)
+    impurity, risks = [], []
+    for part in fold_splits(planted, parts):
+        forest = usual_forest(part.train)
+        risks.append(forest.risk(part.test.X32))
+        impurity.append(forest.impurity_importance())
+    return ByImpurity(planted.features, np.array(impurity), CrossValidation.gather(planted, parts, risks))
 
 
 def with_copies(cohort: Cohort, seed: int, copies: int, twin: str = ORIGINAL) -> Importances:

@@ -6,6 +6,7 @@ content of its data. Whatever does not match is computed as usual. It holds pick
 
 import dataclasses
 import hashlib
+import inspect
 import pickle
 import zipfile
 from collections.abc import Callable, Hashable, Iterable
@@ -82,7 +83,7 @@ def fetch(function: Callable[..., Any], arguments: tuple[Hashable, ...]) -> Any:
 def worked_out(result: Any) -> Any:
     """With every cached property filled in, since many of those need scikit-learn too."""
     if dataclasses.is_dataclass(result) and not hasattr(result, "digest"):
-        for name, member in vars(type(result)).items():
+        for name, member in inspect.getmembers(type(result)):
             if isinstance(member, cached_property):
                 getattr(result, name)
         worked_out([getattr(result, each.name) for each in dataclasses.fields(result)])

@@ -108,3 +108,8 @@ def test_more_values_fool_it_more_and_twins_hide_a_real_predictor(cohort, seed):
     alone, copied = (shared(importance.with_copies, cohort, seed, copies) for copies in (0, 3))
     assert (importance.masking(alone, alone), importance.masking(alone, copied)) == ("alone", "hidden")
     assert copied.joint_drop > 0.8 * alone.permutation[ORIGINAL]
+
+
+def test_the_ranking_without_shuffles_is_the_same_ranking(cohort):
+    quick, whole = (shared(each, cohort, 42, 1000) for each in (importance.noise_by_impurity, importance.with_noise))
+    assert (quick.impurity, quick.validation.scores) == (whole.impurity, whole.validation.scores)

@@ -14,13 +14,18 @@ def with_noise(on: Opening, levels: int = LEVELS) -> Work[importance.Importances
     return importance.with_noise, (on.cohort, on.seed, levels)
 
 
+def by_impurity(on: Opening, levels: int = LEVELS) -> Work[importance.ByImpurity]:
+    return importance.noise_by_impurity, (on.cohort, on.seed, levels)
+
+
 def with_copies(on: Opening, copies: int) -> Work[importance.Importances]:
     return importance.with_copies, (on.cohort, on.seed, copies, on.case.roles.twin)
 
 
 def _slow_defaults(on: Opening) -> list[Work]:
     return [
-        *(with_noise(on, levels) for levels in reversed(importance.NOISE_LEVELS)),
+        *(by_impurity(on, levels) for levels in reversed(importance.NOISE_LEVELS)),
+        with_noise(on),
         *(with_copies(on, copies) for copies in importance.COPIES),
     ]
 
