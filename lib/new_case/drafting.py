@@ -48,7 +48,8 @@ class Draft:
 def _measurement(label: str, values: np.ndarray) -> DraftColumn:
     """Very large and very small values are scaled, and all are cut to the digits that a tree can use."""
     largest = float(np.nanmax(np.abs(values)))
-    is_workable = largest == 0 or 0.1 <= largest < 10**own.MOST_DIGITS
+    is_exact = np.allclose(values.round(own.MOST_DECIMALS), values, 1e-9, 0, equal_nan=True)
+    is_workable = largest < 10**own.MOST_DIGITS and (largest >= 1 or is_exact)
     power = 0 if is_workable else 3 * math.floor(math.log10(largest) / 3)
     scaled = values / 10.0**power
     before_point = len(str(int(largest / 10.0**power)))

@@ -11,7 +11,7 @@ from lib.measures import abstract
 from lib.measures.decisions import Clinic
 from lib.text import LANGUAGES, Text
 from tests.audit.wards import as_bytes, ward
-from tests.browser.driving import CHART, MAIN, choose, download, settle, sheets, tap
+from tests.browser.driving import CHART, MAIN, choose, download, reload, settle, sheets, tap
 from tests.support import eventually
 
 
@@ -197,3 +197,20 @@ def test_the_handout_has_no_answers_and_the_key_has(browse, server):
     printed = download(choose(page, "Language", "繁體中文"), text("plan.download"))
     assert printed.count("lang=zh-TW") == 2 * printed.count("href=") > 0
     assert f"{server.url}/?lang=zh-TW" in download(tap(page, text("tab.kit")), text("kit.handout"))
+
+
+def test_the_patients_are_chosen_by_touch_and_outlast_back_a_reload_and_a_new_visit(browse, server):
+    page = browse(f"{server.url}/story?scene=2", width=320, has_touch=True)
+    expect(page.locator(".story .control")).to_contain_text("Peak heart rate")
+    choose(page, "Patients to learn from", "Breast cancer")
+    expect(page.locator(".story .control")).to_contain_text("Positive lymph nodes")
+    assert page.evaluate("document.querySelector('.st-key-header').scrollWidth") <= 320
+    page.goto(f"{server.url}/tree")
+    expect(choose(settle(page), "Patients to learn from", "Serious illness").locator("h1")).to_contain_text("will die")
+    expect(reload(page).locator("h1")).to_contain_text("will die")
+    expect(choose(page, "Patients to learn from", "Breast cancer").locator("h1")).to_contain_text("will relapse")
+    page.go_back()
+    expect(page.locator("h1")).to_contain_text("will die")
+    settle(page).goto(server.url)
+    page.get_by_role("link", name="Go on where you were").tap()
+    expect(page.locator("h1")).to_contain_text("will die")

@@ -53,6 +53,7 @@ def test_the_guides_example(tmp_path, capsys):
     case, said = read(tmp_path, "tumours"), capsys.readouterr().out
     assert (len(case.cohort), case.cohort.events, len(case.cohort.features), case.is_private) == (569, 212, 30, True)
     assert np.array_equal(case.cohort.column("mean_radius"), table["mean radius"])
+    assert "made many values alike" not in said
     assert ("Will work: tree, splits, forest, importance." in said, "almost nothing to doubt" in said) == (True, True)
 
 

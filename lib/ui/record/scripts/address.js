@@ -10,7 +10,10 @@ export function oneStepAnAction(written) {
     leaving = (target.closest?.("a[href]")?.pathname ?? location.pathname) !== location.pathname;
   }
   for (const type of ["pointerdown", "keydown", "click"]) addEventListener(type, note, true);
-  addEventListener("popstate", () => (acted = leaving = false));
+  addEventListener("popstate", () => {
+    acted = leaving = false;
+    written();
+  });
   history.pushState = (state, unused, url) => {
     const moves = new URL(url, location.href).pathname !== location.pathname;
     // The next page's query can arrive before its path, which then brings the query along.
