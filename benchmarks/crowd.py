@@ -128,7 +128,8 @@ async def room(people: int, commit: str | None = None) -> None:
             f"  The server used {server.megabytes:.0f} MB and {share:.0%} of a core, "
             f"so {people * _BUSY / share:.0f} visitors would keep one {_BUSY:.0%} busy."
         )
-        return share
+        # A server that is short of CPU answers fewer actions, so its total would flatter it.
+        return share / len(times)
 
     with ExitStack() as running:
         servers = {"This checkout": running.enter_context(serve())}
@@ -142,9 +143,9 @@ async def room(people: int, commit: str | None = None) -> None:
             await look(server, "")
             server.wait_until_idle()
             alone[name] = float(np.median(await lone_visitor(server, 10)))
-        shares = await asyncio.gather(*(attend_to(name, server, alone[name]) for name, server in servers.items()))
+        costs = await asyncio.gather(*(attend_to(name, server, alone[name]) for name, server in servers.items()))
     if commit:
-        print(f"This checkout uses {shares[0] / shares[1]:.0%} of the CPU that {commit} does.")
+        print(f"This checkout uses {costs[0] / costs[1]:.0%} of the CPU that {commit} does, for each action.")
 
 
 async def cases() -> None:

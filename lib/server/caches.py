@@ -17,8 +17,8 @@ T = TypeVar("T")
 
 RESULTS = SharedResults(size=256, megabytes=32, ready=prepared.fetch)
 DRAWINGS = SharedResults(size=512, megabytes=24, shared=RESULTS)
-# One thread: Python runs one at a time anyway, and a queue of fits must leave room for everyone's reruns.
-WORKER = ThreadPoolExecutor(max_workers=1, thread_name_prefix="fitting")
+# Two trees can grow at once, since that happens outside Python. More threads would crowd out the reruns.
+WORKER = ThreadPoolExecutor(max_workers=2, thread_name_prefix="fitting")
 # A whole room waits for its projector, so that never queues behind the participants.
 PROJECTORS_WORKER = ThreadPoolExecutor(max_workers=1, thread_name_prefix="presenting")
 _SOURCE = SharedResults(size=1)

@@ -5,7 +5,7 @@ Like `internals.py`, this uses Streamlit's undocumented Python. docs/streamlit.m
 
 import asyncio
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any
@@ -14,11 +14,13 @@ from streamlit.proto.NewSession_pb2 import CustomThemeConfig
 from streamlit.runtime import app_session
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import ScriptRunnerEvent
+from streamlit.runtime.state import SafeSessionState
 
 # How long an element may wait for the rest of its run. Nobody sees so short a delay.
 _GATHERING_SECONDS = 0.05
 # A run that has already begun holds this only weakly, and would go silent if nothing else held it.
 _STREAMLITS_OWN = AppSession._on_scriptrunner_event
+_COPY_THE_STATE = vars(SafeSessionState)["filtered_state"].fget
 
 
 def _read_the_theme_once() -> None:
@@ -78,7 +80,24 @@ def _gather_event(session: AppSession, sender: Any, event: ScriptRunnerEvent, **
         session._call_soon_on_event_loop(partial(_soon, hand_over))
 
 
+class _ReadOnDemand(Mapping[str, Any]):
+    """Each control makes Streamlit copy the whole session's state, only to look up its own key."""
+
+    def __init__(self, state: SafeSessionState) -> None:
+        self._state = state
+
+    def __getitem__(self, key: str) -> Any:
+        return self._state[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_COPY_THE_STATE(self._state))
+
+    def __len__(self) -> int:
+        return len(_COPY_THE_STATE(self._state))
+
+
 @cache
 def apply() -> None:
     _read_the_theme_once()
+    SafeSessionState.filtered_state = property(_ReadOnDemand)  # type: ignore[assignment, method-assign]
     AppSession._on_scriptrunner_event = _gather_event  # type: ignore[assignment, method-assign]

@@ -31,7 +31,8 @@ PYTHON = {
     "runtime.scriptrunner_utils.script_run_context": "ScriptRunContext session_id context_info"
     " pages_manager uploaded_file_mgr shared",
     "runtime.scriptrunner_utils.shared_run_state": "SharedRunState widget_ids_this_run",
-    "runtime.state.safe_session_state": "SafeSessionState _state _lock _yield_callback on_script_will_rerun",
+    "runtime.state.safe_session_state": "SafeSessionState _state _lock _yield_callback on_script_will_rerun"
+    " filtered_state",
     "runtime.state.session_state": "SessionState _new_widget_state _old_state _key_id_mapper",
     "runtime.pages_manager": "PagesManager main_script_hash uses_pages_directory",
     "runtime.memory_uploaded_file_manager": "MemoryUploadedFileManager remove_session_files",

@@ -180,9 +180,9 @@ def test_a_phone_says_why_it_has_no_quiz_and_which_mark_the_room_keeps(host):
 def test_a_projectors_figure_does_not_queue_behind_the_participants(host, monkeypatch):
     monkeypatch.setattr(cached, "RESULTS", SharedResults(16))
     queue = threading.Event()
-    behind = cached.WORKER.submit(queue.wait, 30)
+    participants = [cached.WORKER.submit(queue.wait, 30) for _ in range(5)]
     assert "Sensitivity" in words(show(host, "deep.figure."))
-    assert not behind.done()
+    assert not any(job.done() for job in participants)
     queue.set()
 
 
