@@ -113,7 +113,7 @@ def test_a_paper_keeps_its_own_form_and_prevalence_and_names_its_card(phone):
     page = phone("appraise")
     page.get_by_role("textbox").fill("Sepsis: 敗血症 2031")
     assert touch_for_file(page, "Download a one-page")[0] == "appraisal-Sepsis-敗血症-2031.html"
-    tap(tap(page, "Its numbers"), "A 2×2 table")
+    tap(tap(page, "Check its numbers"), "A 2×2 table")
     expect(page.get_by_role("spinbutton")).to_have_count(4)
     page.get_by_role("slider").press("ArrowRight")
     expect(page).to_have_url(re.compile("prevalence=11"))
@@ -126,7 +126,7 @@ def test_a_paper_keeps_its_own_form_and_prevalence_and_names_its_card(phone):
     expect(settle(page).get_by_role("textbox")).to_have_value("Sepsis: 敗血症 2031")
     card = touch_for_file(page, "Download a one-page")[1]
     assert ("32/42" in card, "prevalence of 11%" in card) == (True, True)
-    tap(page, "Its numbers").get_by_role("button", name="Clear value").first.tap()
+    tap(page, "Check its numbers").get_by_role("button", name="Clear value").first.tap()
     expect(page.locator(MAIN)).to_contain_text("Fill in all four boxes")
     expect(reload(page).get_by_role("spinbutton").first).to_have_value("")
 
@@ -200,10 +200,10 @@ def test_the_next_abstract_comes_into_view(phone):
 
 def test_going_on_where_you_were_keeps_the_tab_and_the_seed(browse, server):
     page = browse(f"{server.url}/tree?seed=7", width=390)
-    expect(tap(page, "Beat the tree")).to_have_url(re.compile("tab=beat"))
+    expect(tap(page, "Write your own rule")).to_have_url(re.compile("tab=beat"))
     page.goto(server.url)
     page.get_by_role("link", name="Go on where you were").click()
-    expect(page.get_by_role("tab", selected=True)).to_have_text("Beat the tree")
+    expect(page.get_by_role("tab", selected=True)).to_have_text("Write your own rule")
     expect(page.locator(".st-key-split")).to_contain_text("Seed 7")
 
 

@@ -87,7 +87,7 @@ def test_a_language_switch_mid_lesson(browse, server):
         browse(f"{server.url}/overfitting?depth=8", width=390),
         browse(f"{server.url}/overfitting", locale="zh-SG"),
     )
-    for words in ("On a map", "Test patients", "Almost nothing"):
+    for words in ("Map of predictions", "Test patients", "Almost nothing"):
         tap(page, words)
     choose(page, "Language", "繁體中文")
     text = Text("zh-TW", "overfitting")
@@ -105,7 +105,7 @@ def test_the_appraisal_card_is_one_page_and_keeps_text_as_text(browse, server):
     page = browse(f"{server.url}/appraise?moment=yes&events=no")
     page.get_by_role("textbox").fill("<script>alert(1)</script>")
     page.keyboard.press("Enter")
-    tap(settle(page), "Its numbers")
+    tap(settle(page), "Check its numbers")
     for box, figure in {"Sensitivity (recall)": "0.632", "Specificity": "81"}.items():
         page.get_by_role("textbox", name=box).fill(figure)
     page.set_content(download(page, "Download a one-page summary"))

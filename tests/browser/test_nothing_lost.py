@@ -49,7 +49,7 @@ def test_a_paper_outlasts_a_reload_a_locked_phone_and_a_reset(browse, relay):
     for group in page.locator(".st-key-items").get_by_role("radiogroup").all():
         group.get_by_text("No", exact=True).click()
     expect(page).to_have_url(re.compile("wording=no"))
-    tap(page, "Its numbers").get_by_role("textbox", name="Specificity").fill("81")
+    tap(page, "Check its numbers").get_by_role("textbox", name="Specificity").fill("81")
     sensitivity.fill("0.632")
     expect(lock_the_phone(page, relay).locator(MAIN)).to_contain_text("63.2%")
     expect(sensitivity).to_have_value("0.632")

@@ -100,7 +100,7 @@ def test_a_tab_about_the_heart_says_so_or_is_left_out():
     assert [tab.label for tab in visit("tree", cohort="icu").tabs] == [
         "The flowchart",
         "Follow a patient",
-        "Beat the tree",
+        "Write your own rule",
     ]
     assert "uses the heart patients" in words(visit("leakage", cohort="icu", tab="lab"))
     assert "uses the heart patients" not in words(visit("leakage", tab="lab"))
@@ -144,7 +144,7 @@ def test_private_rows_cannot_be_followed_downloaded_or_read_from_a_chart(private
         found = np.isin(table[column].to_numpy(np.float32), charted(visit(page, cohort="ward", **query))).mean()
         assert found < 0.1 if private else found > 0.6, page
     assert ("This patient" not in words(visit("tree", cohort="ward", tab="follow", group="all"))) == private
-    assert ("One patient" not in [tab.label for tab in visit("forest", cohort="ward").tabs]) == private
+    assert ("One patient's votes" not in [tab.label for tab in visit("forest", cohort="ward").tabs]) == private
     assert (not visit("story", cohort="ward").get("download_button")) == private
     app = visit("tree", cohort="ward")
     app.session_state["code_tree"] = True
