@@ -97,7 +97,7 @@ def test_a_forest_knows_its_own_patients_and_more_trees_only_steady_it(splits):
 
 
 def test_where_the_random_id_ranks(cohort):
-    meanings = {"At the top": 1, "Mid-table": 7.5, "At the very bottom": 14}
+    meanings = {"At the very top": 1, "In the middle": 7.5, "At the very bottom": 14}
     results = [shared(importance.with_noise, cohort, seed, 1000) for seed in (42, 1, 2)]
     assert {nearest(result.rank("random_id"), meanings) for result in results} == {key("predict_importance")}
     assert results[0].is_near_zero("age")
@@ -111,7 +111,11 @@ def test_what_the_leaky_forest_leans_on(tables):
 def test_which_forest_misses_more_elsewhere_and_why(tables, cohort):
     few, every = (shared(validation.journey, tables, 42, name) for name in ("shared", "all"))
     lead = few.found_away.value - every.found_away.value
-    meanings = {"One with only the common findings": -0.2, "No real difference": 0, "One with every finding": 0.2}
+    meanings = {
+        "One that uses only common findings": -0.2,
+        "No real difference": 0,
+        "One that uses every finding": 0.2,
+    }
     assert key("predict_filled_gaps") == nearest(lead, meanings)
     for site in validation.AWAY:
         before, after = few.sites[site], every.sites[site]
@@ -133,8 +137,8 @@ def test_predictive_values():
     )
     assert key("predict_appraise") == f"{Clinic(Scores(0, 1, 0, 1), 1 / 20).accuracy:.0%}"
     rare, common = Clinic(test, 0.02), Clinic(test, 0.5)
-    assert key("before_prevalence") == ("It falls" if rare.ppv < common.ppv else "It rises")
-    assert key("after_prevalence") == ("It falls" if common.npv < rare.npv else "It rises")
+    assert key("before_prevalence") == ("It decreases" if rare.ppv < common.ppv else "It increases")
+    assert key("after_prevalence") == ("It decreases" if common.npv < rare.npv else "It increases")
 
 
 def test_leaves_and_gini(split):
