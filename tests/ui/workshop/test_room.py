@@ -58,7 +58,7 @@ def test_a_wrong_code_or_key_is_explained():
 
 def test_lessons_go_on_when_the_room_closes(host):
     learner = join(host)
-    press(host, "Stop all joining and answering, for good")
+    press(host, "Close it for good: nobody can join or answer")
     page = words(answer(learner, 3))
     assert "closed or expired" in page
     assert "**Right.**" in page
