@@ -69,13 +69,12 @@ def test_the_sweep_curve(split, train, names, brake, option, steps):
         mean, deviation = folds.mean(), folds.std()
         drawn = [dashed["y"][step], solid["y"][step], band["y"][step], band["y2"][step]]
         assert drawn == near([own, mean, mean - deviation, mean + deviation])
-        assert (
-            readouts(figure)[step] == f"{model.get_n_leaves()} leaves\nTraining {own:.0%}, cross-validated {mean:.0%}"
-        )
+        readout = f"{model.get_n_leaves()} leaves\nAccuracy: training {own:.0%}, unseen {mean:.0%}"
+        assert readouts(figure)[step] == readout
         assert figure.table[step + 1][1:] == (str(model.get_n_leaves()), f"{own:.1%}", f"{mean:.1%} ± {deviation:.1%}")
     assert (best["x"], best["y"]) == (solid["y"].argmax(), solid["y"].max())
     labels = {each["text"][0]: (int(each["x"][0]), each["y"][0]) for each in layers(figure, "text") if "x" in each}
-    for name, line in {"Training": dashed, "Cross-validated": solid}.items():
+    for name, line in {"Training patients": dashed, "Unseen patients": solid}.items():
         assert line["y"][labels[name][0]] == labels[name][1]
 
 
@@ -85,7 +84,8 @@ def test_before_a_guess_only_the_training_curve_is_drawn(split, train, names):
         small_tree(depth).fit(train[names], train["ill"]).score(train[names], train["ill"]) for depth in range(1, 13)
     ]
     assert (layer(figure, "line")["x"].tolist(), layer(figure, "line")["y"]) == (list(range(1, 13)), near(own))
-    assert (readouts(figure)[2], figure.table[3]) == (f"7 leaves\nTraining {own[2]:.0%}", ("3", "7", f"{own[2]:.1%}"))
+    assert readouts(figure)[2] == f"7 leaves\nAccuracy: training {own[2]:.0%}"
+    assert figure.table[3] == ("3", "7", f"{own[2]:.1%}")
 
 
 @pytest.mark.parametrize("who", ["train", "test"])
@@ -104,7 +104,7 @@ def test_the_map_shades_each_patient_as_the_tree_calls_them(split, train, tested
             inside = (box["x"] < x) & (x <= box["x2"]) & (box["y"] < y) & (y <= box["y2"]) & (box["step"] == depth - 1)
             assert inside.sum(axis=1).tolist() == called.tolist()
         own, new = (f"{model.score(each[two], each['ill']):.0%}" for each in (train, tested))
-        assert readouts(figure)[depth - 1] == f"Right for {own} in training, {new} in the test"
+        assert readouts(figure)[depth - 1] == f"Accuracy: training {own}, test {new}"
         assert figure.table[depth] == (str(depth), own, new)
 
 
@@ -138,7 +138,7 @@ def test_the_out_of_bag_curve(panel, woods, train, names):
         assert (line["x"][trees - 1], line["y"][trees - 1]) == (trees, near(right.mean()))
         if trees in positions:
             step = positions.index(trees)
-            assert readouts(figure)[step].endswith(f"covered: {len(right)}\nOut-of-bag accuracy {right.mean():.0%}")
+            assert readouts(figure)[step].endswith(f"scored: {len(right)}\nOut-of-bag accuracy {right.mean():.0%}")
             assert figure.table[step + 1] == (str(trees), str(len(right)), f"{right.mean():.1%}")
     assert line["y"][-1] == near(woods.oob_score_)
     shade = layer(figure, "rect")

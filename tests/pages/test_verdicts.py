@@ -34,7 +34,10 @@ def each(name, *values):
     ("page", "query", "rule", "expected"),
     [
         ("overfitting", {"seed": 15, "depth": 5}, verdicts.fit, "**Overfitting."),
-        *(("overfitting", {"seed": seed, "depth": 2}, verdicts.fit, "**Behind the best.") for seed in (1, 5, 6, 7)),
+        *(
+            ("overfitting", {"seed": seed, "depth": 2}, verdicts.fit, "**Below the best setting.")
+            for seed in (1, 5, 6, 7)
+        ),
         ("overfitting", {"depth": 12}, verdicts.fit, "**Overfitting."),
         ("overfitting", {"tab": "brakes", "brake": "prune", "prune": 0}, verdicts.fit, "**Overfitting, at little cost"),
         ("thresholds", {"tab": "calibration", "model": "tree", "seed": 6}, verdicts.level, "average, too high"),
@@ -44,7 +47,7 @@ def each(name, *values):
             "forest",
             {"tab": "contest", "measure": "auc", "seed": 7},
             verdicts.contest,
-            ("is ahead", "is ahead", "no difference shown"),
+            ("is ahead", "is ahead", "no clear difference"),
         ),
         ("validation", {"tab": "repair", "site": "hungarian"}, verdicts.level, "average, too high"),
         (
@@ -79,8 +82,8 @@ class TestOverThirtySeeds:
         roots = set()
         for flowchart, surprise in zip(pages("tree", depth=1), pages("tree", tab="surprise"), strict=True):
             pain = "Chest pain: " in flowchart
-            assert ("What chest pain code 4 means" in flowchart) == pain
-            roots.add(only(surprise, {"first question is about chest pain": pain, "starts with another finding": True}))
+            assert ("discusses chest pain code 4" in flowchart) == pain
+            roots.add(only(surprise, {"first question is about chest pain": pain, "asks about another finding": True}))
         assert len(roots) == 2
         rules = pages("tree", *each("finding1", "thal", "ca", "exang"), tab="beat", reveal=1)
         assert len(set(map(verdicts.own_rule, rules))) == 3
@@ -102,12 +105,12 @@ class TestOverThirtySeeds:
 
     def test_a_trees_habits(self, cohort, monkeypatch):
         for page in pages("splits", tab="paper"):
-            named = set(re.findall(r"(?:chooses?|entropy) \*(.*?)\*", page))
+            named = set(re.findall(r"chooses? \*(.*?)\*", page))
             only(page, {"Not for the first question": len(named) == 1, "Here it does": True})
         for page in pages("splits", tab="habits", habit="one_call"):
             before, after = numbers(r"Gini (?:falls )?from # to #", page)
             assert after < before
-            assert len(set(re.findall(r"Predicts (?:no )?disease", page))) == ("This fork is from" in page)
+            assert len(set(re.findall(r"Predicts (?:no )?disease", page))) == ("This split is from" in page)
         for page in pages("splits", tab="habits", habit="units"):
             mg, mmol = (re.search(rf"{unit} (\d+%.*?False alarms: \d+)", page)[1] for unit in ("mg/dL", "mmol/L"))
             assert mg == mmol if "no prediction changed" in page else numbers("changed for #/", page)[0] > 0
@@ -117,7 +120,7 @@ class TestOverThirtySeeds:
         purer = [
             numbers("Gini # against #", page)
             for page in pages("splits", tab="habits", habit="greedy")
-            if "purer leaves" in page
+            if "lower final impurity" in page
         ]
         assert 0 < len(purer) < len(SEEDS)
         assert all(searched < greedy for searched, greedy in purer)
@@ -150,7 +153,7 @@ class TestOverThirtySeeds:
             choices = {
                 "very first question changed": asked[0][0] != asked[1][0],
                 "no new question": same,
-                "root held": True,
+                "stayed the same": True,
             }
             found.add(only(words(app), choices))
         assert len(found) == 3
@@ -162,7 +165,7 @@ class TestOverThirtySeeds:
         sizes = (1, 8, 15, 40, 50, 300)
         panels = zip(pages("forest", *each("trees", *sizes)), cycle(sizes), strict=False)
         assert len({verdicts.out_of_bag(page, trees) for page, trees in panels}) == 3
-        assert "Scattered mistakes are outvoted" in map(
+        assert "Voting corrects a mistake" in map(
             verdicts.voting, list(pages("forest", tab="variety", source="errors"))
         )
         for measure, heading, scale in (("accuracy", "more accurate", 1), ("auc", "rank patients better", 0.01)):
@@ -172,7 +175,7 @@ class TestOverThirtySeeds:
                 forest, tree = (numbers(rf"{name} #%? \(", page)[0] for name in ("Random forest", "Depth-3 tree"))
                 assert heading in page
                 assert abs(forest - tree - numbers("the depth-3 tree: #", page)[0]) <= 1.1 * scale
-            assert {"is ahead", "no difference shown"} <= found
+            assert {"is ahead", "no clear difference"} <= found
 
     def test_importance(self):
         for page in pages("importance"):

@@ -24,10 +24,10 @@ def only(page, choices):
 
 
 def fit(page):
-    leaves, train, hidden = numbers(r"With # leaves, the tree is right for (?:only )?#% .*? #% of hidden", page)
+    leaves, train, hidden = numbers(r"With # leaves, the tree is right for (?:only )?#% .*? #% of unseen", page)
     wide = train - hidden >= 15
     if "best setting tried" in page:
-        return only(page, {"and it still overfits": wide, "This is the best": True})
+        return only(page, {"but it still overfits": wide, "is the best setting tried.": True})
     best, best_leaves = numbers(r"best setting reaches (?:only )?#% with # leaves", page)
     assert best >= hidden
     return only(
@@ -36,15 +36,15 @@ def fit(page):
             "**Overfitting, at little cost": wide and best - hidden <= 1,
             "**Overfitting.": wide,
             "**About as good": best - hidden <= 1,
-            "**Underfitting.": leaves < best_leaves and train - hidden <= 5,
-            "**Behind the best.": True,
+            "**Underfitting:": leaves < best_leaves and train - hidden <= 5,
+            "**Below the best setting.": True,
         },
     )
 
 
 def decision_map(page):
     train, _, _, high = numbers(r"#% of training patients, and #% of test patients \(95% interval #% to #%", page)
-    return only(page, {"fits its own patients better": train > high, "No clear sign of memorising": True})
+    return only(page, {"does better on its training patients": train > high, "No clear sign of overfitting": True})
 
 
 def own_cut(page):
@@ -65,12 +65,12 @@ def own_rule(page):
 
 def out_of_bag(page, trees):
     covered = numbers(r"Out-of-bag \d+% \d+/.*?False alarms: # #% #/#", page)[-1]
-    return only(page, {"Too few trees": covered < 207, "Every patient now": trees < 50, "does not overfit": True})
+    return only(page, {"Too few trees": covered < 207, "Every patient now": trees < 50, "it stays between": True})
 
 
 def voting(page):
     alone, together = numbers(r"about # mistakes each, and their vote makes \*\*#", page)
-    return only(page, {"Scattered mistakes are outvoted": together < alone, "voting did not help": True})
+    return only(page, {"Voting corrects a mistake": together < alone, "voting did not help": True})
 
 
 def contest(page):
@@ -78,7 +78,7 @@ def contest(page):
     for line in re.findall(r"Against .*", page):
         lead, low, high = numbers(r": # \(# to #\)", line)
         assert low <= lead <= high
-        found.append(only(line, {"is ahead": low > 0, "is behind": high < 0, "no difference shown": True}))
+        found.append(only(line, {"is ahead": low > 0, "is behind": high < 0, "no clear difference": True}))
     assert len(found) == 3
     return tuple(found)
 
