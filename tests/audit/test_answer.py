@@ -140,9 +140,9 @@ def test_a_threshold_gives_sensitivity_specificity_and_net_benefit():
     assert result.summary() == audited(LARGE).at(0.2).summary()
     words = report.about_threshold(ENGLISH, result.fit, 0.2)
     assert f"net benefit is {(found - alarms / 4) / 7:.1f} cases" in words
-    assert f"against {(ill.sum() - (~ill).sum() / 4) / 7:.1f} for acting on everyone" in words
+    assert f"Acting on everyone gives {(ill.sum() - (~ill).sum() / 4) / 7:.1f}," in words
     told = [report.about_threshold(ENGLISH, result.at(risk).fit, risk) for risk in (0.5, 0.97)]
-    assert ("it beats both" in told[0], "beats both" in told[1]) == (True, False)
+    assert ("forest beats both" in told[0], "beats both" in told[1]) == (True, False)
 
 
 def test_every_box_of_the_drawn_tree_counts_the_files_own_rows():
@@ -182,7 +182,7 @@ def test_the_methods_name_what_was_done():
     words = methods.paragraph(ENGLISH, audited(table, baseline="score", drop=("sodium",), threshold=0.1))
     expected = (
         "were age, sbp, creatinine.",
-        "such: marker.",
+        "“with suspected leaks”: marker.",
         "identifiers: mrn.",
         "analyst: sodium.",
         "of 10%",

@@ -167,7 +167,7 @@ def test_the_command(tmp_path, capsys):
     }
     assert {key: summary[key] for key in expected} == expected
     assert len(summary["numeric_columns"]) == 13
-    assert "Without the suspects" in (tmp_path / "report.html").read_text()
+    assert "Without these columns, the forest" in (tmp_path / "report.html").read_text()
     assert main([*arguments, "--drop", "time", "sex"]) == 0
     printed = capsys.readouterr().out
     assert "Sensitivity" in printed

@@ -106,7 +106,7 @@ def test_the_visible_sheet_with_the_outcome_is_chosen(tmp_path, capsys):
 
 def test_lost_can_be_the_outcome(tmp_path, capsys):
     (tmp_path / "a.csv").write_text(ward().assign(died=["Lost", "Kept", "Kept"] * 40).to_csv(index=False))
-    assert "40 of them had it" in printed(
+    assert "40 of them had the outcome" in printed(
         capsys, tmp_path / "a.csv", "--outcome", "died", "--positive", "Lost", "--preview"
     )
 

@@ -104,7 +104,7 @@ def test_a_guess_never_overrules_an_id_that_does_not_repeat():
 def test_copies_with_no_id_count_once_and_the_guess_is_shown():
     copied = pd.concat([WARD, WARD[:30]])
     assert [inspected(copied, no_patient=answer).patients for answer in (False, True)] == [120, 150]
-    assert "guessed that 30 rows are copies" in report.head_count(ENGLISH, inspected(copied))[-1]
+    assert "30 rows look like copies" in report.head_count(ENGLISH, inspected(copied))[-1]
 
 
 @pytest.mark.parametrize("seed", range(10))

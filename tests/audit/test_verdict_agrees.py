@@ -67,7 +67,7 @@ def test_a_weak_fit_refutes_the_assumed_one(seed):
         sample_size.r_squared_of(result.summary()["auc"], table["died"].mean()), abs=1e-3
     )
     assert ("too small" in said(result), "few_events" in result.findings) == (True, True)
-    assert "The weaker figure is used" in report.about_size(ENGLISH, result)[1]
+    assert "this lower value is used" in report.about_size(ENGLISH, result)[1]
 
 
 def test_a_signal_that_only_the_regression_finds_is_credited_to_it():
@@ -139,7 +139,7 @@ def test_a_yes_no_baseline_is_compared_at_its_own_specificity_and_never_recommen
     sensitivity, specificity = doctor[WARD["died"] == 1].mean(), 1 - doctor[WARD["died"] == 0].mean()
     assert f"its sensitivity is {sensitivity:.0%} and its specificity {specificity:.0%}" in words
     assert (result.fit.baseline.verdict != "ahead", "was not checked" in words) == (True, True)
-    assert ("neither of the two has been shown fit for use" in said(result), "keep using" in said(result)) == (
+    assert ("neither has been shown to be fit for use" in said(result), "keep using" in said(result)) == (
         True,
         False,
     )

@@ -39,11 +39,11 @@ def test_no_choice_is_carried_to_the_next_file():
     visits = pd.concat([ward().assign(patient=range(120), sbp=visit) for visit in (1, 2)])
     app = set_to(upload(visit("own_data"), as_bytes(visits)), "selectbox", "outcome", "died")
     app = set_to(app, "selectbox", "patient", "")
-    assert "240 patients in the file" in words(app)
+    assert "The file has 240 patients" in words(app)
     assert "both a time column and a horizon" in words(set_to(app, "selectbox", "time", "age"))
     app = upload(app, as_bytes(visits))
     assert app.session_state["visit"].typed == {}
-    assert "120 patients in the file" in words(set_to(app, "selectbox", "outcome", "died"))
+    assert "The file has 120 patients" in words(set_to(app, "selectbox", "outcome", "died"))
 
 
 def test_a_choice_stays_with_its_own_sheet():
@@ -58,7 +58,7 @@ def test_a_code_for_one_column_and_a_blank_that_means_no():
     table = ward()
     table.loc[:8, "sbp"] = 0
     app = upload(visit("own_data"), as_bytes(table.assign(died=table["died"].map({1: "1", 0: ""}))))
-    assert "Say so if an empty cell" in words(set_to(app, "selectbox", "outcome", "died"))
+    assert "Say whether an empty cell" in words(set_to(app, "selectbox", "outcome", "died"))
     app = ran(app.checkbox[0].check())
     assert f"known for 120, and {table['died'].sum()} of them" in words(app)
     app = set_to(app, "multiselect", "file_coded", ["sbp"])
@@ -88,7 +88,7 @@ def test_a_second_audit_waits_its_turn_and_then_says_so(chosen, monkeypatch):
     monkeypatch.setattr(uploads, "PATIENCE_SECONDS", 0)
     with uploads.TURN:
         assert "busy with other" in words(press(chosen, "Run the audit"))
-    assert "Planted noise" in words(press(chosen, "Run the audit"))
+    assert "Random numbers" in words(press(chosen, "Run the audit"))
 
 
 def test_uploads_can_be_switched_off(monkeypatch):
@@ -103,7 +103,7 @@ def set_to(app, kind, name, value):
 
 def test_a_correction_holds_for_one_file_only():
     app = upload(visit("own_data"), b"count;ill\n1.234;0\n987;1\n")
-    assert "Choose the decimal mark. You can do that under “Correct the reading”." in words(app)
+    assert "Choose the decimal mark. You can do that under “Correct how the file was read”." in words(app)
     app = set_to(set_to(app, "selectbox", "file_decimal", "comma"), "selectbox", "file_encoding", "cp950")
     assert "987, 1234" in words(app)
     app = upload(app, "créatinine,ill\n1.234,0\n0.9,1\n".encode())
@@ -114,7 +114,7 @@ def test_a_refused_layout_shows_its_lines_and_can_be_corrected():
     head, *rows = lines_of(ward(30))
     app = upload(visit("own_data"), as_bytes([[1, 2, 3, 4, 5], head, *rows]))
     assert "2 Not read age sbp" in words(app)
-    assert "and not as two" in words(set_to(app, "text_input", "file_header", "two"))
+    assert "two is not a line number" in words(set_to(app, "text_input", "file_header", "two"))
     assert "30 rows and 5 columns" in words(set_to(app, "text_input", "file_header", "2"))
 
 
@@ -123,7 +123,7 @@ def test_findings_come_before_the_models_and_a_threshold_needs_no_refit(monkeypa
     monkeypatch.setattr(fitting, "fit", lambda *arguments: fits.append(1) or fit(*arguments))
     app = upload(visit("own_data"), as_bytes(ward().assign(OS_months=range(120, 0, -1), news=lambda t: t["age"] // 9)))
     app = set_to(set_to(app, "selectbox", "outcome", "died"), "selectbox", "baseline", "news")
-    assert ("120 patients in the file" in words(app), "too few patients" in words(app), fits) == (True, True, [])
+    assert ("The file has 120 patients" in words(app), "too few patients" in words(app), fits) == (True, True, [])
     app = set_to(press(app, "Run the audit"), "number_input", "threshold", 7.5)
     shown = words(app)
     assert shown.index("Verdict") < shown.index("too few patients") < shown.index("--baseline=news --threshold=0.075")

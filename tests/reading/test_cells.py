@@ -33,7 +33,7 @@ def test_a_number_is_found_among_limits_units_and_flags(limit, unit, flag, every
     cells = [f"{limit}{each}{unit}{flag}" if at % every == 0 else each for at, each in enumerate(figures)]
     assert lab(cells) == LEVELS
     told = said(WARD.assign(lab=cells))
-    assert ("the limit itself" in told, "units and flags were dropped" in told) == (bool(limit), bool(unit or flag))
+    assert ("the limit itself" in told, "units and flags were removed" in told) == (bool(limit), bool(unit or flag))
 
 
 @pytest.mark.parametrize("word", ["not done", "#DIV/0!", "[Not Available]", "未做", "hämolytisch", "see comment"])
@@ -67,7 +67,7 @@ def test_a_blood_pressure_is_two_numbers():
     table = WARD.assign(bp=["not done", "130", *(f"{top}/{top - 45} mmHg" for top in WARD["sbp"][2:])])
     read = values(table)
     assert (read["bp [1]"], read["bp [2]"]) == tuple([-1, -1, *(WARD["sbp"][2:] - gap)] for gap in (0, 45))
-    assert "became two columns each: bp" in said(table)
+    assert "each was split in two: bp" in said(table)
     assert len(inspected(table, drop=("BP",)).predictors) == 4
 
 

@@ -86,7 +86,7 @@ def test_a_header_one_short_as_r_writes_it(separator, name):
     rows = [HEAD, *([name(3 * number + 1), *row] for number, row in enumerate(ROWS))]
     data = as_text(rows, separator, quoting=csv.QUOTE_NONNUMERIC).encode()
     assert values(data) == CLEAN
-    assert "as R writes it" in said(data)
+    assert "as in files from R" in said(data)
 
 
 def test_an_extra_cell_that_could_be_first_or_last_is_asked_about():

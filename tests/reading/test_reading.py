@@ -123,7 +123,7 @@ def test_what_was_not_taken_at_face_value_is_stated():
     lines[2], lines[5] = lines[2].replace("41,", "<18,"), lines[5].rpartition(",")[0]
     table = read("\n".join([*lines, lines[0], lines[1], "Total,1,2,,,8"]).encode())
     said = " ".join(report.how_read(Text("en", "own_data"), table))
-    assert all(words in said for words in ("25 rows", "such as <18", "not data: 26, 28", "shifted: 6"))
+    assert all(words in said for words in ("25 rows", "such as <18", "or totals: 26, 28", "than the header: 6."))
 
 
 def test_names_that_repeat_or_are_absent_lose_no_column():
