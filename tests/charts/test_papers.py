@@ -43,7 +43,7 @@ def test_before_and_after_by_topic():
     [table] = grids(html)
     assert table["The luck of the split"] == {"Before the course": "0/1", "After the course": "1/1"}
     assert table["Choosing a split"] == {"Before the course": "0/1", "After the course": "1/1"}
-    assert "Took both: 1. Their mean mark out of 10 went from 8.0 to 10.0." in html
+    assert "Took both quizzes: 1. Their mean score out of 10 went from 8.0 to 10.0." in html
 
 
 def test_the_second_parts_quiz_is_paired_on_its_own():
@@ -51,7 +51,7 @@ def test_the_second_parts_quiz_is_paired_on_its_own():
     key = {each.name: each.right for each in questions.select(*forms)}
     html = workshop.before_and_after(WORKSHOP, room(key | {"before_shap": 1}), forms)
     assert grids(html)[0]["What SHAP shows"] == {"Before part 2": "0/1", "After part 2": "1/1"}
-    assert "Took both: 1. Their mean mark out of 5 went from 4.0 to 5.0." in html
+    assert "Took both quizzes: 1. Their mean score out of 5 went from 4.0 to 5.0." in html
 
 
 def test_the_printed_key_ticks_what_the_app_marks_right():
@@ -73,7 +73,7 @@ def test_the_appraisal_puts_each_answer_beside_its_question():
     assert {ask: cells["Answer"] for ask, cells in table.items() if cells["Answer"] != "Yes"} == {
         "Were the patients like mine?": "Not answered",
         "Were there enough events?": "No",
-        "Was it compared fairly with something simple?": "Cannot tell",
+        "Was it compared fairly with a simpler method?": "Cannot tell",
     }
 
 
@@ -91,7 +91,7 @@ def test_the_audit_gives_no_slope_for_a_tree_that_was_wrongly_certain(split, tes
     ]
     assert ranking == {
         "age": {"Impurity importance": "40.0%", "Permutation importance": "0.050"},
-        "► Planted noise": {"Impurity importance": "10.0%", "Permutation importance": "0.000"},
+        "► Random numbers": {"Impurity importance": "10.0%", "Permutation importance": "0.000"},
     }
 
 

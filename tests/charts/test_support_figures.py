@@ -61,7 +61,7 @@ def test_each_bar_runs_from_the_models_step_to_the_share_who_died(seriously_ill,
         bars, steps = at_step(layer(figure, "rule"), trees), at_step(keyed(figure, "Boosting"), trees)
         assert (bars["y"], bars["y2"]) == (near(steps["y"][np.searchsorted(steps["x"], bars["x"]) - 1]), near(died))
         wrong = 100 * np.average(np.abs(bars["y"] - died), weights=bands.size())
-        assert readouts(figure)[trees] == f"Trees: {trees} · Still wrong: {wrong:.1f} points"
+        assert readouts(figure)[trees] == f"Trees: {trees} · Remaining error: {wrong:.1f} points"
     first = at_step(keyed(figure, "Boosting"), 1)
     [jump] = np.flatnonzero(np.diff(first["y"]))
     assert (result.question(1), first["y"][0] > first["y"][-1]) == ((first["x"][jump + 1], "below"), True)
@@ -229,7 +229,7 @@ def test_the_abstract_and_its_figure_say_what_was_done(study):
     result = shared(paper.write, study, 42, paper.CASES[1])
     claimed, real = (metrics.roc_auc_score(each.outcomes, each.risks) for each in (result.reported, result.untouched))
     dots = dots_of(paper_charts.claim_and_truth(PAPER, result, True))
-    assert [dots["Boosting, as reported"], dots["Boosting, untouched patients"]] == near([claimed, real])
+    assert [dots["Boosting, as reported"], dots["Boosting, new patients"]] == near([claimed, real])
     assert list(dots_of(paper_charts.claim_and_truth(PAPER, result, False))) == [
         "Boosting, as reported",
         "Regression, as reported",

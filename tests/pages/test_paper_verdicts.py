@@ -28,15 +28,17 @@ def test_each_tree_and_the_rounds():
     assert sides == {True, False}
     seen = set()
     for page in pages("boosting", *each("rounds", 1, 10, 20, 100), tab="rounds"):
-        if "The best stop tried" in page:
+        if "best number of trees tried" in page:
             [test] = numbers(r"and # on test patients", page)
             assert test == max(Decimal(area) for area in re.findall(r" \d+ [01]\.\d{3} (0\.\d{3})", page))
             seen.add("best")
             continue
-        test, best, best_round, _, high = numbers(r"AUC is #, against # at round # \(95% .*? # to #", page)
-        stop = min(int(n) for n in re.findall(rf" (\d+) {numbers('patients it is #', page)[0]} {test}", page))
+        test, best, best_round, _, high = numbers(r"AUC is #, against # with # trees \(95% .*? # to #", page)
+        stop = min(int(n) for n in re.findall(rf" (\d+) {numbers('training AUC is #', page)[0]} {test}", page))
         assert test <= best
-        seen.add(only(page, {"Not clearly worse": high >= 0, "**Overfitting": stop > best_round, "too soon": True}))
+        seen.add(
+            only(page, {"Not clearly worse": high >= 0, "**Overfitting": stop > best_round, "Too few trees": True})
+        )
     assert len(seen) == 4
 
 
@@ -47,33 +49,33 @@ def test_the_contest_and_the_doctors(monkeypatch):
     seen = set()
     for page in pages("boosting", tab="contest", size=200):
         for rival in ("plain logistic regression.**", "regression with curves.**"):
-            seen.add(by_interval(line(page, rival), "is ahead", "is behind", "No difference shown"))
+            seen.add(by_interval(line(page, rival), "is ahead", "is behind", "not clearly different"))
     for page in pages("boosting", *each("judge", "doctors", "boosting", "together"), tab="doctors"):
-        seen.add(by_interval(line(page, "the model.**"), "are ahead", "are behind", "No lead is established"))
-        seen.add(by_interval(line(page, "Averaging"), "beat either", "do worse", "No clear gain"))
+        seen.add(by_interval(line(page, "the model.**"), "are ahead", "are behind", "no clear difference"))
+        seen.add(by_interval(line(page, "averaging their"), "beat either", "do worse", "no clear gain"))
         doctors, model, both = numbers(r"The doctors # .*? Boosting # .*? The mean of both #", page)
         assert abs(numbers("AUC by #", page)[0] - (both - max(doctors, model))) <= Decimal("0.001")
         verdicts.level(page)
-    assert {"No difference shown", "are ahead", "beat either"} <= seen
+    assert {"not clearly different", "are ahead", "beat either"} <= seen
 
 
 def test_reading_shap():
     seen = set()
     for page in pages("explanations", *each("patient", 1, 150, 300)):
-        seen.add(only(page, {"is upwards": numbers(r"wards \(#", page)[0] > 0, "is downwards": True}))
+        [value] = numbers(r"which \w+ the risk \(#", page)
+        seen.add(only(page, {"which raises": value > 0, "which lowers": True}))
     for page in pages("explanations", *each("row", "scoma", "meanbp", "alb", "hrt", "wblc"), tab="swarm"):
-        words = line(page, "On average")
-        first, second = numbers(r"push by #, and \w+ values by #", words)
-        low, high = (first, second) if "and high values by" in words else (second, first)
-        choices = {"high values raise": low < 0 < high, "low values raise": high < 0 < low}
-        seen.add(only(words, choices | {"both ends": min(low, high) > 0, "no simple direction": True}))
+        words = line(page, "The mean SHAP value")
+        high, low = numbers(r"is # for high values, and # for low", words)
+        choices = {": high values raise": low < 0 < high, ": low values raise": high < 0 < low}
+        seen.add(only(words, choices | {"both high and low": min(low, high) > 0, "no simple pattern": True}))
     for seed, page in enumerate(pages("explanations", *each("shuffled", 0, 1), tab="doubt")):
         low, high = numbers(r"other patients is .*? interval # to #", page)
         if seed % 2:
-            seen.add(only(page, {"by luck alone": not low <= 0.5 <= high, "faithfully explained": True}))
+            seen.add(only(page, {"by luck alone": not low <= 0.5 <= high, "explains that noise": True}))
         else:
-            seen.add(only(page, {"has learned something": low > 0.5, "not shown to beat": True}))
-    assert {"is upwards", "is downwards", "high values raise", "low values raise", "faithfully explained"} <= seen
+            seen.add(only(page, {"has learned something": low > 0.5, "not clearly better": True}))
+    assert {"which raises", "which lowers", ": high values raise", ": low values raise", "explains that noise"} <= seen
 
 
 def test_rebalancing():
@@ -83,20 +85,17 @@ def test_rebalancing():
     ]
     seen = set()
     for page in pages("imbalance", *settings):
-        before, after, low, high = numbers(r"AUC goes from # to #\. .*? is # to #", page)
-        choices = {"No change shown": low <= 0 <= high, "barely moves": abs(after - before) <= Decimal("0.01")}
-        seen.add(only(page, choices | {"ranking is better": low > 0, "ranking is worse": True}))
+        before, after, low, high = numbers(r"It goes from # to #\. .*? is # to #", page)
+        choices = {"does not clearly change": low <= 0 <= high, "barely moves": abs(after - before) <= Decimal("0.01")}
+        seen.add(only(page, choices | {"AUC is better": low > 0, "AUC is worse": True}))
         corrected, plain = numbers(r"100 patients is #, against #", page)
-        seen.add(
-            only(
-                page, {"worse decisions": corrected < plain, "score higher": corrected > plain, "score the same": True}
-            )
-        )
+        choices = {"worse decisions": corrected < plain, "does better here": corrected > plain}
+        seen.add(only(page, choices | {"makes no difference here": True}))
         assert (numbers(r"intercept is .*? to #\)", page)[0] < 0) == ("risks are too high" in page)
     for page in pages("imbalance", *settings, tab="threshold"):
         found, cleared, goal, rival = numbers(r"sensitivity of #% and a specificity of #%.*? has #% and #%", page)
-        choices = {"Lower the threshold.**": found < goal - 3, "Raise the threshold": found > goal + 3}
-        seen.add(only(page, choices | {"the same trade": abs(cleared - rival) <= 3, "specificities differ": True}))
+        choices = {"Lower the threshold to": found < goal - 3, "Raise the threshold": found > goal + 3}
+        seen.add(only(page, choices | {"perform much the": abs(cleared - rival) <= 3, "specificities differ": True}))
     assert len(seen) >= 6
 
 
@@ -112,7 +111,7 @@ def test_the_claim_against_the_truth():
     for page in pages("paper", *settings):
         low, high = numbers("interval of the difference is # to #", page)
         honest = "No shortcut is on" in page
-        choices = {"by luck alone": low > 0 and honest, "overstates the model.**": low > 0}
+        choices = {"by luck alone": low > 0 and honest, "overstates the AUC.**": low > 0}
         seen.add(only(page, choices | {"understates": high < 0, "No clear gap between": honest, "still a fault": True}))
         ours, theirs = numbers(r"the AUC was # .*? regression \(AUC #\)", page)
         seen.add(only(page, {"Boosting outperformed": ours > theirs, "did not outperform": True}))

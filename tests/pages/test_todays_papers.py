@@ -31,7 +31,7 @@ def test_an_abstracts_figures_are_checked_kept_and_stay_out_of_the_url_and_the_c
     shared_before = (*map(set, (cached.DRAWINGS._recent, cached.RESULTS._recent)),)
     app = typed_in(app, **SECOND, built_on="2,516", predictors="40", npv="<b>")
     for phrase in (
-        "others imply 85.5%",
+        "other figures imply 85.5%",
         "balanced test set",
         "about 4,050 patients",
         "True positives: 44",
@@ -49,7 +49,7 @@ def test_a_near_fit_is_used_and_questioned():
     app = typed_in(
         visit("appraise", tab="numbers", form="rates"), patients="20", events="10", sensitivity=".93", specificity=".8"
     )
-    assert all(phrase in words(app) for phrase in ("no whole number out of 10", "9/10", "built on, Predictors tried"))
+    assert all(phrase in words(app) for phrase in ("no count out of 10", "9/10", "built on, Predictors tried"))
 
 
 def test_a_two_by_two_table():
@@ -101,12 +101,12 @@ def test_every_finding_has_its_words(language):
 
 def test_refereeing_hides_the_answer_until_the_report_and_keeps_each_case_apart():
     app = visit("paper", tab="referee")
-    assert ("<mark" in markup(app), "untouched patients give" in words(app)) == (False, False)
+    assert ("<mark" in markup(app), "On new patients it is" in words(app)) == (False, False)
     app = press(ran(widget(app, "button_group", "pills").set_value(["balance", "late"])), "Send my report")
     for phrase in (
         "1 of the 2",
         "Found: SMOTE before the split",
-        "Missed: A handicapped",
+        "Missed: A weak comparator",
         "Not taken: A predictor known later",
     ):
         assert phrase in words(app)
@@ -122,6 +122,15 @@ def test_a_referees_ticks_are_final_and_a_wrong_tick_costs_a_mark():
     assert widget(app, "button_group", "pills").disabled
 
 
+def test_the_study_with_no_shortcut_is_still_called_poor():
+    [case] = [case for case, hidden in paper.CASES.items() if not hidden]
+    reviewed = press(visit("paper", tab="referee", case=case), "Send my report")
+    written = press(visit("paper"), "Just show me")
+    faults = ("still a poor study", "one at a time", "uses SMOTE", "one random split, and", "no calibration")
+    for app in (reviewed, written):
+        assert [fault for fault in faults if fault not in words(app)] == []
+
+
 def test_a_paper_of_an_earlier_release_opens_on_the_boxes_that_were_filled_in():
     app = visit("home")
     for cell, count in {"found": 32, "missed": 10, "false_alarms": 5, "cleared": 43}.items():
@@ -131,12 +140,12 @@ def test_a_paper_of_an_earlier_release_opens_on_the_boxes_that_were_filled_in():
 
 def test_what_was_not_read_is_said_and_stays_text():
     app = typed_in(visit("appraise", tab="numbers"), auc="0.85 (<b>SD 0.02)")
-    assert "AUC: this part was not read: (&lt;b&gt;SD 0.02)" in markup(app)
+    assert "AUC: we ignored “(&lt;b&gt;SD 0.02)”" in markup(app)
 
 
 def test_matching_the_sensitivity_moves_the_threshold():
-    app = press(visit("imbalance", tab="threshold"), "Match its sensitivity")
-    assert (url(app)["threshold"], "Much the same trade" in words(app)) == ("9", True)
+    app = press(visit("imbalance", tab="threshold"), "Match the sensitivities")
+    assert (url(app)["threshold"], "perform much the same" in words(app)) == ("9", True)
 
 
 def test_each_part_ends_with_its_own_quiz_and_the_second_leaves_the_first_alone():
@@ -152,7 +161,12 @@ def test_each_part_ends_with_its_own_quiz_and_the_second_leaves_the_first_alone(
 def test_the_journal_clubs_sheet_quotes_the_lessons():
     page = words(visit("workshop", tab="plan", minutes="club"))
     assert all(
-        each in page for each in ("0.796 for boosting, 0.782", "35% against 9%", "reported AUC of 0.99, and 0.68")
+        each in page
+        for each in (
+            "0.796 for boosting, 0.782",
+            "35% with SMOTE and 9% without",
+            "AUC of 0.99. On new patients, the AUC is 0.68",
+        )
     )
 
 

@@ -38,9 +38,10 @@ LESSON = Lesson(
     slow_defaults=_slow_defaults,
     questions=(
         _ask("predict_boosting", "prediction", right=3),
-        _ask("when_to_stop", "check", right=2),
+        _ask("stopping_rule", "check", right=2),
         _ask("fair_rival", "check", right=1),
         _ask("before_contest", "papers_before", right=2, topic="contest"),
         _ask("after_contest", "papers_after", right=1, topic="contest"),
+        _ask("when_to_stop", "check", right=2, replaced_by="stopping_rule"),
     ),
 )

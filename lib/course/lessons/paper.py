@@ -25,7 +25,8 @@ LESSON = Lesson(
         _ask("predict_paper", "prediction", right=3),
         _ask("too_many_events", "check", right=2),
         _ask("settling_it", "check", right=3),
-        _ask("before_shortcuts", "papers_before", right=1, topic="shortcuts"),
+        _ask("before_selection", "papers_before", right=1, topic="shortcuts"),
         _ask("after_shortcuts", "papers_after", right=3, topic="shortcuts"),
+        _ask("before_shortcuts", "papers_before", right=1, topic="shortcuts", replaced_by="before_selection"),
     ),
 )
