@@ -7,6 +7,7 @@ from markupsafe import Markup
 from lib.charts.markup import tag
 from lib.course.plans import Plan
 from lib.course.questions import QUESTIONS
+from lib.course.slides import Slide
 from lib.text import Text
 
 LETTERS = "ABCDE"
@@ -41,6 +42,10 @@ def question(text: Text, name: str, plan: Plan | None = None) -> Asked:
         declared.right,
         tuple(words(f"{name}.why{option}") for option in declared.options),
     )
+
+
+def slide_name(text: Text, plan: Plan, slide: Slide) -> str:
+    return text.of("story")(f"{slide.scene}.title") if slide.scene else step_name(text, plan, slide.step)
 
 
 def step_name(text: Text, plan: Plan, step: str) -> str:

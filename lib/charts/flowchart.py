@@ -62,10 +62,8 @@ def flowchart(
     def item(node: Node, answer: str = "") -> Markup:
         parts = [tag("span", answer, css="tr-answer"), box(node)] if answer else [box(node)]
         if node.question:
-            answers = ("yes", "no") if asks or wording.asks_lower_side(node.question) else ("no", "yes")
-            parts.append(
-                tag("ul", *(item(child, text(word)) for child, word in zip(node.children, answers, strict=True)))
-            )
+            yes, no = node.children if asks else wording.yes_then_no(node)
+            parts.append(tag("ul", item(yes, text("yes")), item(no, text("no"))))
         return tag("li", *parts, style=f"flex-grow:{len(node.leaves())}")
 
     return tag("div", tag("div", tag("ul", item(root))), css="tr-flow", style=f"--leaves:{len(root.leaves())}")

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from lib.charts import asked, room_papers, scorecards, wording
 from lib.charts.asked import Asked
 from lib.charts.markup import folded, join, small, tag
-from lib.course import questions, runsheets, slides
+from lib.course import questions, runsheets
 from lib.course.progress import Progress
 from lib.experiments.instability import Ticket
 from lib.rooms.showing import COMPARISONS, Showing
@@ -107,9 +107,7 @@ def _own_split(text: Text, showing: Showing, seat: Seat) -> Markup:
 
 def _link(text: Text, showing: Showing, words: str) -> Markup:
     slide, case = showing.slide, runsheets.naming(showing.plan.cohort)
-    page, settings = (
-        ("story", {"scene": list(slides.SCENES).index(slide.scene) + 1}) if slide.scene else runsheets.STEPS[slide.step]
-    )
+    page, settings = ("story", {"scene": slide.scene}) if slide.scene else runsheets.STEPS[slide.step]
     # Relative, so that it holds under a base path and inside a host's frame.
     return tag("p", tag("a", words, href=f"./{page}?{urlencode({**settings, **case, 'lang': text.language})}"))
 
@@ -157,7 +155,7 @@ def card(text: Text, showing: Showing, seat: Seat) -> Markup:
     title = (
         text("phone.joined", code=seat.progress.room)
         if slide.kind == "join"
-        else asked.step_name(text, showing.plan, slide.step)
+        else asked.slide_name(text, showing.plan, slide)
     )
     return tag(
         "section",

@@ -64,9 +64,7 @@ def _body(text: Text, room: Room, link: str, address: str) -> Markup | None:
 def slide(text: Text, room: Room, link: str, address: str) -> Markup:
     """Its heading keeps the room's code in sight, for latecomers."""
     showing, body = room.showing, _body(text, room, link, address)
-    title = (
-        text("slide.join") if showing.slide.kind == "join" else asked.step_name(text, showing.plan, showing.part.name)
-    )
+    title = text("slide.join") if showing.slide.kind == "join" else asked.slide_name(text, showing.plan, showing.slide)
     code = text("slide.closed") if room.closed else text("slide.code", code=room.code)
     head = tag("header", tag("h2", title), tag("span", code))
     return tag("section", head, "" if body is None else tag("div", body, css="tr-slide-body"), css="tr-slide")
@@ -83,7 +81,7 @@ def scores(text: Text, rows: tuple[tuple[str, Scores], ...], who: str) -> Markup
 
 
 def _described(text: Text, showing: Showing, slide: Slide) -> str:
-    return text("one_of", name=asked.step_name(text, showing.plan, slide.step), values=text(f"kind.{slide.kind}"))
+    return text("one_of", name=asked.slide_name(text, showing.plan, slide), values=text(f"kind.{slide.kind}"))
 
 
 def progress(text: Text, room: Room) -> Markup:

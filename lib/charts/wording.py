@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from lib.cohorts.columns import YES_NO, Column, describe
-from lib.experiments.rules import TreeQuestion
+from lib.experiments.rules import Node, TreeQuestion
 from lib.measures.scores import Estimate, Proportion
 from lib.text import Text
 
@@ -66,6 +66,11 @@ def asks_lower_side(question: TreeQuestion) -> bool:
     """A category is asked about by its shorter list: "Thallium scan: normal?"."""
     codes = question.column.codes
     return not codes or 2 * sum(code <= question.cut for code in codes) < len(codes)
+
+
+def yes_then_no(node: Node) -> tuple[Node, ...]:
+    """Its children, by the answers to its question as `asked`."""
+    return node.children if node.question is None or asks_lower_side(node.question) else node.children[::-1]
 
 
 def asked(text: Text, question: TreeQuestion) -> str:

@@ -13,17 +13,23 @@ _OWN_MINUTES = 2
 SCENES: dict[str, tuple[int | None, ...]] = {
     "meet": (0, 1),
     "cut": (None, 6, 10, 14),
-    "ask": (0, 1, 2),
+    "ask": (0, 1, 2, 3),
     "memorise": (0, 1, 2, 3),
     "luck": (0, 1, 4),
-    "vote": (0, 1, 3),
+    "vote": (0, 1, 2, 3),
     "noise": (0, 1, 2),
-    "leak": (0, 1),
+    "leak": (0, 1, 2),
+    "threshold": (None, 1, 7),
     "clinic": (0, 2, 3),
     "travel": (0, 1, 2, 3),
+    "calibration": (0, 1),
     "doubt": (0,),
 }
-_STORY = {"gather": 3, **{f"story_{scene}": 2 for scene in SCENES}}
+# These share a neighbour's step of the plan, so a stored plan keeps or skips the two together.
+TOLD_WITH = {"threshold": "clinic", "calibration": "travel"}
+# A link names its scene. It may also give a number, which counts these from 1.
+NUMBERED_SCENES = tuple(scene for scene in SCENES if scene not in TOLD_WITH)
+_STORY = {"gather": 3, **{f"story_{scene}": 2 for scene in NUMBERED_SCENES}}
 # What a run sheet's step asks the room. A prediction comes before its figure, and any other question after it.
 _ASKED = {
     "flowchart": ("predict_tree", "small_leaf"),
@@ -78,7 +84,15 @@ class Slide:
 
     @property
     def scene(self) -> str:
-        return self.step.removeprefix("story_") if self.kind == "scene" else ""
+        if self.kind != "scene":
+            return ""
+        return self.item.rpartition(":")[0] or self.step.removeprefix("story_")
+
+    @property
+    def frame(self) -> int | None:
+        """Of a scene. None is a slider's opening."""
+        number = self.item.rpartition(":")[2]
+        return int(number) if number else None
 
 
 @dataclass(frozen=True)
@@ -100,9 +114,19 @@ def _asking(step: str, name: str) -> list[Slide]:
     return [Slide(step, kind, name) for kind in ("ask", "tally", "reveal")]
 
 
+def _frames(step: str) -> list[Slide]:
+    """The item is the frame's number, after the name of its scene if that is not the step's own."""
+    own, slides = step.removeprefix("story_"), []
+    for scene, stops in SCENES.items():
+        if TOLD_WITH.get(scene, scene) == own:
+            named = "" if scene == own else f"{scene}:"
+            slides += [Slide(step, "scene", named + ("" if at is None else str(at))) for at in stops]
+    return slides
+
+
 def _slides(step: str, case: str) -> list[Slide]:
     if step.startswith("story_"):
-        return [Slide(step, "scene", "" if at is None else str(at)) for at in SCENES[step.removeprefix("story_")]]
+        return _frames(step)
     if step.startswith("own_") and step not in _SHOWN:
         return _asking(step, step)
     slides = [Slide(step, kind, item) for kind, item in _SHOWN.get(step, [("figure", "")])]

@@ -33,12 +33,14 @@ def _draw(patients: int, trees: int, chances: np.ndarray | None = None) -> np.nd
 _draw_evenly = lru_cache(maxsize=8)(_draw)
 
 
-def grow_forest(train: Cohort, trees: int, offered: int, smallest_leaf: int) -> tuple[list[Any], np.ndarray]:
+def grow_forest(
+    train: Cohort, trees: int, offered: int, smallest_leaf: int, depth: int = _LARGEST
+) -> tuple[list[Any], np.ndarray]:
     """The trees, and how often each (rows) drew each patient (columns). A question may use `offered` findings."""
     criteria, splitters, parts = (load(f"sklearn.tree.{name}") for name in ("_criterion", "_splitter", "_tree"))
     generator, classes = np.random.RandomState(DEFAULT_SEED), np.array([2], dtype=np.intp)
     splitter = splitters.BestSplitter(criteria.Gini(1, classes), offered, smallest_leaf, 0, generator, None)
-    builder = parts.DepthFirstTreeBuilder(splitter, max(2, 2 * smallest_leaf), smallest_leaf, 0, _LARGEST, 0)
+    builder = parts.DepthFirstTreeBuilder(splitter, max(2, 2 * smallest_leaf), smallest_leaf, 0, depth, 0)
     outcomes = train.y.astype(float)[:, None]
     if train.weights is None:
         draws = _draw_evenly(len(train), trees)

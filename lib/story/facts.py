@@ -1,4 +1,4 @@
-"""The results that the story tells of: the lessons' own experiments, at the default seed, on a case's sample."""
+"""The results that the story tells of: the lessons' experiments, at the default seed, on a case's sample."""
 
 from dataclasses import dataclass
 
@@ -10,11 +10,10 @@ from lib.course.lesson import Fetch, Opening, Work, compute, result
 from lib.course.lessons import forest as forest_lesson
 from lib.course.lessons import importance as importance_lesson
 from lib.course.lessons import leakage as leakage_lesson
-from lib.course.lessons import overfitting as overfitting_lesson
 from lib.course.lessons import validation as validation_lesson
-from lib.experiments import forest, importance, instability, leakage, tree, validation
+from lib.experiments import forest, importance, instability, leakage, small_trees, tree, validation
 
-DEPTHS, SEEDS = (3, 5), (DEFAULT_SEED, 1, 2, 3, 4)
+DEPTHS, SEEDS = (3, 5), (DEFAULT_SEED, 1, 2, 3)
 # Deeper than any tree grows.
 UNLIMITED = 1000
 
@@ -34,15 +33,17 @@ class Facts:
     honest: leakage.Prognosis
     journey: validation.Journey
     case: Case | None = None
+    voters: small_trees.SmallForest | None = None
 
 
 def _work(on: Opening) -> dict[str, Work]:
     # Chest pain's disputed code is a surprise for the first lesson.
-    told = [name for name in on.cohort.features if name != "cp" or not on.case.is_heart]
+    told = on.cohort.keep([name for name in on.cohort.features if name != "cp" or not on.case.is_heart])
     return {
-        "growing": (tree.grove, (on.cohort.keep(told), (DEFAULT_SEED,), (1, 2, *DEPTHS, UNLIMITED))),
-        "dealt": (tree.grove, (on.cohort, SEEDS, (3,))),
-        "lottery": overfitting_lesson.lottery(on),
+        "growing": (tree.grove, (told, (DEFAULT_SEED,), (1, 2, *DEPTHS, UNLIMITED))),
+        "dealt": (tree.grove, (told, SEEDS, (3,))),
+        "lottery": (instability.lottery, (told,)),
+        "voters": (small_trees.small_forest, (told,)),
         "panel": forest_lesson.panel(on),
         "noise": importance_lesson.with_noise(on),
         "leaky": leakage_lesson.leaky(on),

@@ -24,7 +24,7 @@ SCENES = tuple(_BUILDERS[name] for name in slides.SCENES)
 
 def _words(text: Text, facts: Facts, scene: str = "") -> Text:
     """The story's words about the patients whom this scene shows. Some scenes borrow the heart's."""
-    is_borrowed = scene == "travel" or (scene == "leak" and facts.case is not None and facts.case.hindsight is None)
+    is_borrowed = runsheets.borrows_patients(slides.TOLD_WITH.get(scene, scene), facts.case)
     return Text(text.language, "story", None if is_borrowed else facts.case)
 
 
@@ -36,8 +36,14 @@ def _key(text: Text, scene: Scene, frame: Frame) -> list[list[str]]:
     """Each symbol that the frame needs, its colour and its meaning."""
     is_heart_failure = scene.name == "leak" and text.case is None
     letters, (ill, well) = set(frame.looks.values()), ("died", "alive") if is_heart_failure else ("ill", "well")
-    key = [["▲", palette.DISEASE, text(ill)], ["●", palette.HEALTHY, text(well)]] if letters != {"u"} else []
-    return [*key, ["△○", palette.GREY, text("wrong")]] if letters & {"I", "W"} else key
+    key = []
+    if letters != {"u"}:
+        key += [["▲", palette.DISEASE, text(ill)], ["●", palette.HEALTHY, text(well)]]
+    if letters & {"I", "W"}:
+        key.append(["△○", palette.GREY, text("wrong")])
+    if scene.name == "vote" and letters == {"u"}:
+        key += [["■", palette.DISEASE, text("vote.for")], ["□", palette.HEALTHY, text("vote.against")]]
+    return key
 
 
 def _query(text: Text, facts: Facts) -> str:
@@ -67,6 +73,7 @@ def _as_json(text: Text, facts: Facts, built: list[Scene]) -> str:
             "size": frame.size,
             "places": part(flat(frame.places)),
             "via": [part(flat(places)) for places in frame.via],
+            "fallsFrom": frame.falls_from,
             "looks": part("".join(frame.looks[patient] for patient in sorted(frame.places))),
             "shapes": part(frame.shapes),
             "key": part(_key(_words(text, facts, scene.name), scene, frame)),
@@ -74,6 +81,7 @@ def _as_json(text: Text, facts: Facts, built: list[Scene]) -> str:
 
     told = [
         {
+            "name": scene.name,
             "title": text(f"{scene.name}.title"),
             "alt": _words(text, facts, scene.name)(f"{scene.name}.alt"),
             "control": text(f"{scene.name}.control") if f"{scene.name}.control" in text else scene.control,
@@ -89,7 +97,8 @@ def _as_json(text: Text, facts: Facts, built: list[Scene]) -> str:
         "language": text.language,
         "query": _query(text, facts),
         "side": SIDE,
-        "colours": {"u": palette.GREY, "i": palette.DISEASE, "w": palette.HEALTHY},
+        "colours": {"u": palette.GREY, "i": palette.DISEASE, "w": palette.HEALTHY, "s": palette.TREE},
+        "numbered": slides.NUMBERED_SCENES,
         "words": {name: text(f"player.{name}") for name in ("back", "next", "caveat")},
         "scenes": told,
         "parts": [json.loads(each) for each in parts],

@@ -1,4 +1,4 @@
-"""The scale along which the reader drags their first line."""
+"""A scale along which the patients stand by one finding."""
 
 import math
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lib.cohorts.patients import Cohort
+from lib.story import stage
 
 _MOST_BARS = 27
 
@@ -27,6 +28,16 @@ class Ruler:
 
     def share(self, edge: float) -> float:
         return self.edges.index(edge) / (len(self.edges) - 1)
+
+    def x(self, edge: float) -> int:
+        return stage.across(self.share(edge))
+
+    def stand(self, patients: Cohort, feature: str) -> stage.Places:
+        count = len(self.edges) - 1
+        return stage.histogram(patients, self.bars(patients.column(feature)), count, wide=54 // count)
+
+    def axis(self) -> list[stage.Shape]:
+        return [stage.level(), *(stage.label(self.x(tick), 945, f"{tick:g}") for tick in self.ticks)]
 
 
 HEART_RATE = Ruler(tuple(range(70, 210, 5)), tuple(range(100, 195, 5)), 115, (100, 140, 180))

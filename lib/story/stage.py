@@ -19,14 +19,20 @@ _LETTER, _LINE = 19, 42
 Places = dict[int, tuple[int, int]]
 """By patient. A patient keeps their number from frame to frame, which is how the player knows to move them."""
 Looks = dict[int, str]
-"""By patient: "u" is not known yet, "i" ill and "w" well. A capital is one whom the model gets wrong."""
+"""By patient: "u" is not known yet, "i" ill and "w" well. A capital is one whom the model gets wrong.
+
+"s" is no patient, but one tree's score.
+"""
 Shape = dict[str, object]
 """An SVG element: its `tag`, any `words`, and its attributes."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Frame:
-    """One position of a scene's control, which is named `choice`. Marks pass through each of `via` on their way."""
+    """One position of a scene's control, which is named `choice`. Marks pass through each of `via` on their way.
+
+    A frame with no `choice` has no button. Marks that are new to the stage fall from `falls_from`, if it is given.
+    """
 
     choice: str = ""
     says: str
@@ -36,11 +42,12 @@ class Frame:
     shapes: Sequence[Shape] = ()
     score: str = ""
     via: Sequence[Places] = ()
+    falls_from: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Scene:
-    """A slider opens at frame `start` with the words `invitation`. Without one, each frame has a button.
+    """A slider opens at frame `start` with the words `invitation`. Without one, the frames have buttons.
 
     `track` is where a slider's first and last frames lie across the picture, so that it can be dragged there too.
     `links` are words, a page and its tab. `control` labels the control, where the catalogue cannot.
@@ -85,6 +92,10 @@ def pile(
     }
 
 
+def set_aside(test: Cohort) -> Places:
+    return pile(np.sort(test.ids), MIDDLE, SIDE - 50, 45, 21)
+
+
 def across(share: float) -> int:
     return round(MARGIN + share * (SIDE - 2 * MARGIN))
 
@@ -114,7 +125,7 @@ def histogram(
 
 
 def by_risk(patients: Cohort, risks: np.ndarray) -> Places:
-    """In tenths. Exactly one half falls to the left, since it is a negative call."""
+    """In tenths. A risk that is exactly on a threshold falls to its left, since it is a negative call."""
     return histogram(
         patients, np.ceil(risks * 10).clip(1) - 1, count=10, wide=4, baseline=RISK_BASELINE, rise=23, bottom=945
     )
@@ -159,6 +170,10 @@ def box(left: float, top: float, width: float, height: float, kind: str = "shade
         "height": round(height),
         "class": kind,
     }
+
+
+def ring(x: float, y: float) -> Shape:
+    return {"tag": "circle", "cx": round(x), "cy": round(y), "r": 30, "class": "strong"}
 
 
 def level(y: int = BASELINE) -> Shape:

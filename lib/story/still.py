@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from lib.charts import palette
 from lib.charts.markup import glyph, join, tag
+from lib.course import slides
 from lib.story.stage import SIDE, Frame, Scene
 from lib.text import Text
 
@@ -14,6 +15,7 @@ _MARKS = {
     "i": ("M0-1.05 1.05.85H-1.05Z", palette.DISEASE),
     "w": ("M.85 0A.85.85 0 0 1-.85 0 .85.85 0 0 1 .85 0Z", palette.HEALTHY),
     "u": ("M-.6-.6H.6V.6H-.6Z", palette.GREY),
+    "s": ("M0-1 1 0 0 1-1 0Z", palette.TREE),
 }
 
 
@@ -25,7 +27,7 @@ def symbols() -> Markup:
         paint = f"fill:{colour}" if look.islower() else f"fill:none;stroke:{colour};stroke-width:.3"
         return tag("marker", tag("path", d=outline, style=paint), id=f"mark-{look}", overflow="visible")
 
-    return tag("svg", *map(marker, "iwuIW"), css="symbols", aria_hidden="true")
+    return tag("svg", *map(marker, "iwusIW"), css="symbols", aria_hidden="true")
 
 
 def _patients(frame: Frame, look: str) -> Markup:
@@ -51,8 +53,8 @@ def _paragraph(words: str) -> Markup:
 
 
 def last_frame(scene: Scene) -> Frame:
-    """A slider has no last word, so its middle stands for it."""
-    return scene.frames[len(scene.frames) // 2 if scene.invitation else -1]
+    """Where a presenter's Next ends. A slider has no last word, so its middle stands for it."""
+    return scene.frames[len(scene.frames) // 2 if scene.invitation else slides.SCENES[scene.name][-1] or 0]
 
 
 def section(text: Text, scene: Scene, key: Sequence[Sequence[str]], address: str, query: str = "") -> Markup:
@@ -60,7 +62,7 @@ def section(text: Text, scene: Scene, key: Sequence[Sequence[str]], address: str
     frame, opening = last_frame(scene), scene.invitation or scene.frames[0].says
     query = query or f"lang={text.language}"
     links = [
-        tag("li", tag("a", words, href=f"{address}/{page}?tab={tab}&{query}") if address else words)
+        tag("li", tag("a", words, href=f"{address}/{page}?tab={tab}&guess=ask&{query}") if address else words)
         for words, page, tab in scene.links
     ]
     return tag(

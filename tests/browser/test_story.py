@@ -8,11 +8,13 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from lib.course import slides
 from lib.story.package import SCENES
 from lib.text import LANGUAGES, Text
 from tests.browser.driving import AXE, MAIN, choose, download, settle, tap
 from tests.support import need
 
+SMALL = [{"width": width, "height": height} for width, height in ((375, 600), (320, 568), (568, 320), (844, 390))]
 STILL = '.story canvas[data-moving="false"]'
 SCROLLS = f"""() => [document.documentElement, document.querySelector('{MAIN}')]
     .some(e => e && (e.scrollHeight > e.clientHeight + 1 || e.scrollWidth > e.clientWidth + 1))"""
@@ -21,12 +23,26 @@ SPILLS = """story => [...story.querySelectorAll('button, p, text, canvas, a')].f
     return box.left < 0 || box.right > innerWidth || box.bottom > innerHeight
         || (e.matches('button') && e.scrollWidth > e.clientWidth + 1);
 }).map(e => e.textContent)"""
+OVERLAPS = """story => {
+    const parts = [...story.querySelectorAll('h2, .says, .picture, .key, .score, .control > *, nav')];
+    const cross = (a, b) =>
+        a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 1 && b.top < a.bottom - 1;
+    const boxes = parts.map(part => part.getBoundingClientRect());
+    return parts.filter((_, at) => boxes.slice(0, at).some(box => cross(box, boxes[at]))).map(part => part.textContent);
+}"""
 COLOURS = """(canvas, spots) => spots.map(([x, y]) => [...canvas.getContext('2d')
     .getImageData(x * canvas.width / 1000, y * canvas.width / 1000, 1, 1).data])"""
 
 
 def scene_of(page):
     return int(page.locator(".story").get_attribute("data-scene"))
+
+
+def assert_fits(page):
+    story, where = page.locator(".story"), (scene_of(page), page.viewport_size)
+    assert (page.evaluate(SCROLLS), story.evaluate(SPILLS), story.evaluate(OVERLAPS)) == (False, [], []), where
+    picture = page.locator(".picture").bounding_box()
+    assert picture is None or picture["width"] >= 200, where
 
 
 def walk(page):
@@ -80,42 +96,51 @@ def from_disk(chromium, saved):
 def test_the_page_needs_no_scrolling_and_no_server_and_keeps_its_place(browse, server):
     page, sent = browse(server.url, reduced_motion="reduce"), []
     page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
-    tap(page, "Start the ten-minute story").wait_for_selector(STILL, timeout=90_000)
-    for size in ({"width": 1280, "height": 720}, {"width": 390, "height": 800}):
+    tap(page, "Learn: start the ten-minute story").wait_for_selector(STILL, timeout=90_000)
+    for size in ({"width": 1280, "height": 720}, {"width": 390, "height": 800}, *SMALL):
         page.set_viewport_size(size)
         page.goto(f"{server.url}/story?scene=1")
         settle(page).wait_for_selector(STILL)
         assert settle(page) and sent
         sent.clear()
         for _ in walk(page):
-            assert (page.evaluate(SCROLLS), page.locator(".story").evaluate(SPILLS)) == (False, []), scene_of(page)
+            assert_fits(page)
         assert sent == []
+    page.set_viewport_size(SMALL[1])
     page.get_by_role("button", name="Back").click()
     page.reload()
-    expect(page.locator(".story h2")).to_have_text("In another hospital")
-    page.keyboard.press("ArrowLeft")
+    expect(page.locator(".story h2")).to_have_text("Are the risks true?")
+    page.goto(f"{server.url}/story?scene=9")
+    settle(page).get_by_role("button", name="5%", exact=True).click()
     choose(page, "Language", "简体中文")
     expect(page.locator(".story h2")).to_have_text(Text("zh-CN", "story")("clinic.title"))
-    assert sorted(page.url.partition("?")[2].split("&")) == ["lang=zh-CN", "scene=9"]
+    expect(page.get_by_role("button", name="5%", exact=True)).to_have_attribute("aria-pressed", "true")
+    assert sorted(page.url.partition("?")[2].split("&")) == ["lang=zh-CN", "scene=clinic"]
 
     page.goto(server.url)
     page.get_by_role("link", name=Text("zh-CN", "home")("resume", title=Text("zh-CN")("page.story"))).click()
-    expect(page.locator(".story .place")).to_have_text("9/11")
-    for _ in range(2):
+    expect(page.locator(".story .place")).to_have_text("10/13")
+    for _ in range(3):
         page.keyboard.press("ArrowRight")
+    page.locator(".story a").first.click()
+    expect(settle(page).locator(".tr-held")).to_be_visible()
+    page.go_back()
     page.locator(".story a").last.click()
     expect(page.locator(f"{MAIN} h1")).to_have_text(Text("zh-CN", "appraise")("title"))
 
 
-@pytest.mark.parametrize(("language", "theme"), [("en", "dark"), ("zh-TW", "light"), ("zh-CN", "dark")])
-def test_the_file_fits_a_phone_and_axe_finds_nothing(from_disk, language, theme):
+@pytest.mark.parametrize(
+    ("language", "theme", "size"), [("en", "dark", SMALL[1]), ("zh-TW", "light", SMALL[1]), ("zh-CN", "dark", SMALL[2])]
+)
+def test_the_file_fits_a_phone_and_axe_finds_nothing(from_disk, language, theme, size):
     need(AXE.exists(), "axe-core is not installed")
     page, checked = from_disk(language, reduced_motion="reduce", color_scheme=theme), set()
+    page.set_viewport_size(size)
     page.evaluate(AXE.read_text(encoding="utf-8"))
     for _ in walk(page):
         assert page.locator(STILL).count() == 1, "it moved, though motion is reduced"
-        assert (page.evaluate(SCROLLS), page.locator(".story").evaluate(SPILLS)) == (False, []), scene_of(page)
-        if scene_of(page) in {2, 6, 11} - checked:
+        assert_fits(page)
+        if scene_of(page) in {2, 6, 13} - checked:
             checked.add(scene_of(page))
             assert page.evaluate("async () => (await axe.run()).violations.map(rule => rule.id)") == []
 
@@ -123,11 +148,11 @@ def test_the_file_fits_a_phone_and_axe_finds_nothing(from_disk, language, theme)
 def test_marks_move_to_where_python_put_them(from_disk):
     page = from_disk()
     story = json.loads(page.locator("#scenes").text_content())
-    frame = story["scenes"][0]["frames"][1]
+    frame = story["scenes"][0]["frames"][2]
     places, looks = story["parts"][frame["places"]], story["parts"][frame["looks"]]
     spots = list(zip(places[1::3], places[2::3], strict=True))
     expected = [[217, 98, 43, 255] if look == "i" else [47, 134, 197, 255] for look in looks]
-    moving = page.get_by_role("button", name="Show the angiograms").evaluate(
+    moving = page.get_by_role("button", name="Yes").evaluate(
         "button => (button.click(), document.querySelector('canvas').dataset.moving)"
     )
     assert moving == "true"
@@ -151,9 +176,9 @@ def test_a_drag_moves_the_line_and_a_swipe_turns_the_page(from_disk):
     expect(page.get_by_role("slider")).to_have_attribute("aria-valuetext", "155 bpm")
     assert scene_of(page) == 2
     slide(300, 100, 110)
-    expect(page).to_have_url(re.compile(r"scene=3$"))
+    expect(page).to_have_url(re.compile(r"scene=ask$"))
     slide(100, 300, picture["y"] + 100)
-    expect(page).to_have_url(re.compile(r"scene=2$"))
+    expect(page).to_have_url(re.compile(r"scene=cut$"))
 
 
 @pytest.mark.parametrize("nonsense", ["0", "99", "banana", "2.5"])
@@ -168,7 +193,7 @@ def test_with_no_scripts_the_file_shows_every_scene_and_the_apps_address(chromiu
     story = json.loads(page.locator("#scenes").text_content())
     expect(page.get_by_role("link", name=server.url, exact=True)).to_be_in_viewport()
     for section, scene in zip(page.locator(".still section").all(), story["scenes"], strict=True):
-        frame = scene["frames"][len(scene["frames"]) // 2 if scene["invitation"] else -1]
+        frame = scene["frames"][len(scene["frames"]) // 2 if scene["invitation"] else slides.SCENES[scene["name"]][-1]]
         assert all(words.replace("**", "") in section.inner_text() for words in (scene["title"], frame["says"]))
         drawn = " ".join(line.get_attribute("points") for line in section.locator("polyline[style]").all())
         places = story["parts"][frame["places"]]
@@ -189,4 +214,4 @@ def test_a_hosts_frame_hears_of_each_scene(browse, server):
     page.set_content(f'<iframe src="{server.url}/story?scene=1" width="1200" height="780"></iframe>')
     page.evaluate("addEventListener('message', ({data}) => data.type === 'SET_QUERY_PARAM' && (window.query = data))")
     page.frame_locator("iframe").get_by_role("button", name="Next").click()
-    page.wait_for_function("window.query?.queryParams === '?scene=2' && query.stCommVersion === 1")
+    page.wait_for_function("window.query?.queryParams === '?scene=cut' && query.stCommVersion === 1")

@@ -23,7 +23,7 @@ def check(told, language):
             assert all(0 <= x <= SIDE and 0 <= y <= SIDE for x, y in frame.places.values()), scene.name
             said = " ".join([frame.says, frame.choice, *(str(shape.get("words", "")) for shape in frame.shapes)])
             assert (MISPRINT.search(said), re.search("<[a-z_]+>", said)) == (None, None), said
-            if scene.name in ("cut", "vote", "leak", "clinic", "travel"):
+            if frame.score and scene.name in ("cut", "vote", "leak", "threshold", "clinic", "travel"):
                 marks = Counter(frame.looks[patient] for patient in frame.places)
                 counted = [f"{marks['i']}/{marks['i'] + marks['I']}", f"{marks['w']}/{marks['w'] + marks['W']}"]
                 assert re.findall(r"\d+/\d+", frame.score) == counted, scene.name
@@ -38,7 +38,8 @@ def test_a_large_case_is_told_on_a_stated_sample(name, total, language, tables):
     assert (len(opening.places), "300" in opening.says, total in opening.says) == (300, True, True)
     heart = re.compile("Cleveland|coronary|angiogra|克里夫蘭|克利夫兰")
     assert [name for name, scene in scenes.items() if any(heart.search(each.says) for each in scene.frames)] == [
-        "travel"
+        "travel",
+        "calibration",
     ]
 
 

@@ -13,7 +13,10 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict, train_te
 from sklearn.tree import DecisionTreeClassifier
 
 from benchmarks.visitor import tabs_of
+from lib.course import slides
 from lib.course.outline import LESSONS
+from lib.course.plans import Plan
+from lib.rooms.showing import Showing
 from lib.story import __main__ as command
 from lib.story import facts, package
 from lib.text import LANGUAGES, Text
@@ -90,35 +93,40 @@ def test_every_mark_is_on_the_stage_and_clear_of_the_others(story, name):
         assert not MISPRINT.search(seen.frame["says"])
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_at_most_sixty_words_are_in_view(story, name):
-    scene = story["scenes"][NAMES.index(name)]
-    for seen in frames(story, name):
-        choices = [seen.frame["choice"]] if scene["invitation"] else [frame["choice"] for frame in scene["frames"]]
-        always = [
-            scene["title"],
-            scene["control"],
-            *choices,
-            *seen.labels,
-            seen.frame["score"],
-            *story["words"].values(),
-            "1/11",
-        ]
-        always += [each[2] for each in seen.key] + [each[0] for each in scene["links"]]
-        for says in (scene["invitation"], seen.frame["says"]):
-            assert len(re.findall(r"\S*\w\S*", " ".join([says, *always]))) <= 60, says
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_about_ten_terms_are_named_one_at_a_time(results, language):
+    scenes = package.scenes(Text(language), results)
+    screens = [says for scene in scenes for says in (scene.invitation, *(frame.says for frame in scene.frames))]
+    terms = [re.findall(r"\*\*(.*?)\*\*", says) for says in screens]
+    assert max(map(len, terms)) == 1
+    assert len({term for found in terms for term in found}) == 10
+    assert not re.search("Gini|基尼|out-of-bag|袋外|cross-valid|交叉", " ".join(screens))
+
+
+def test_old_links_and_stored_slides_open_the_same_idea(story):
+    released = "meet cut ask memorise luck vote noise leak clinic travel doubt"
+    assert story["numbered"] == released.split()
+    stored = {"luck": "014", "vote": "013", "ask": "012", "leak": "01", "clinic": "023", "travel": "0123"}
+    for scene, stops in stored.items():
+        for stop in stops:
+            slide = Showing(Plan("story"), f"story_{scene}.scene.{stop}").slide
+            assert (slide.scene, slide.frame) == (scene, int(stop))
+    shown = Showing(Plan("story", skipped=("story_travel",))).slides
+    assert set(slides.SCENES) - {slide.scene for slide in shown} == {"travel", "calibration"}
 
 
 def test_the_same_patients_stay_on_screen(story, complete):
     for name in ("meet", "cut", "ask", "memorise", "luck", "noise", "doubt"):
         for seen in frames(story, name):
-            assert seen.marks.index.tolist() == complete.index.tolist()
-            known = seen.marks[seen.marks["look"] != "u"]
+            assert seen.marks.index[seen.marks["look"] != "s"].tolist() == complete.index.tolist()
+            known = seen.marks[~seen.marks["look"].isin(["u", "s"])]
             assert known["ill"].tolist() == complete["ill"][known.index].tolist()
 
 
 def test_the_ringed_man_and_the_two_groups(story, complete):
-    waiting, shown = frames(story, "meet")
+    waiting, shown, yes, no = frames(story, "meet")
+    assert [each.frame["choice"] for each in (waiting, shown, yes, no)] == ["", "", "Yes", "No"]
+    assert [each.frame["says"].split(".")[0] for each in (yes, no)] == ["Not this time", "You guessed right"]
     for seen in (waiting, shown):
         [ring] = [shape for shape in seen.shapes if shape["tag"] == "circle"]
         [man] = complete[(seen.marks["x"] == ring["cx"]) & (seen.marks["y"] == ring["cy"])].itertuples()
@@ -138,7 +146,7 @@ def test_the_line_at_every_step(story, complete):
         called = complete["thalach"] <= int(seen.frame["choice"].split()[0])
         assert seen.shaded.tolist() == called.tolist()
         seen.shows(ill, called)
-        assert f"miss {(ill & ~called).sum()}, and falsely alarm {(~ill & called).sum()}." in seen.frame["says"]
+        assert re.findall(r"\d+", seen.frame["says"]) == [str((ill & ~called).sum()), str((~ill & called).sum())]
     for tick in (shape for shape in seen.shapes if shape.get("words", "").isdigit()):
         assert (seen.marks["x"] < tick["x"]).tolist() == (complete["thalach"] <= int(tick["words"])).tolist()
 
@@ -149,14 +157,14 @@ def grown(train, names, depth):
 
 
 def test_patients_stand_under_the_answers_that_they_give(story, train, names):
-    _, one, two = frames(story, "ask")
+    _, _, one, two = frames(story, "ask")
     normal, clear = train["thal"] == 3, train["ca"] == 0
     assert one.labels == [
         "Thallium scan: normal?",
+        f"{train['ill'][normal].mean():.0%} ▲",
         "Yes",
+        f"{train['ill'][~normal].mean():.0%} ▲",
         "No",
-        count(train["ill"][normal]),
-        count(train["ill"][~normal]),
     ]
     assert one.frame["score"] == two.frame["score"]
     assert two.labels.count("Calcified vessels: 0?") == 2
@@ -167,8 +175,8 @@ def test_patients_stand_under_the_answers_that_they_give(story, train, names):
     ] == ["Yes", "No"] * 3
     quarter = 2 * ~normal + ~clear
     assert (two.marks["x"][train.index] // 250).tolist() == quarter.tolist()
-    assert {shape["x"] // 250: shape["words"] for shape in two.shapes if "/" in shape.get("words", "")} == {
-        at: count(ill) for at, ill in train["ill"].groupby(quarter)
+    assert {shape["x"] // 250: shape["words"] for shape in two.shapes if "%" in shape.get("words", "")} == {
+        at: f"{ill.mean():.0%} ▲" for at, ill in train["ill"].groupby(quarter)
     }
     for depth, seen in enumerate((one, two), start=1):
         model, findings = grown(train, names, depth)
@@ -176,50 +184,83 @@ def test_patients_stand_under_the_answers_that_they_give(story, train, names):
         assert set(seen.marks["look"].drop(train.index)) == {"u"}
 
 
+def test_a_weak_question_loses_to_the_best(story, train):
+    _, weak, best, _ = frames(story, "ask")
+    low, normal = train["trestbps"] <= 130, train["thal"] == 3
+    assert weak.labels[0] == "Resting blood pressure ≤ 130 mmHg?"
+    assert (weak.marks["x"][train.index] < 500).tolist() == low.tolist()
+    gaps = []
+    for seen, yes in ((weak, low), (best, normal)):
+        shares = train["ill"][yes].mean(), train["ill"][~yes].mean()
+        assert re.findall(r"\d+%", seen.frame["says"]) == [f"{share:.0%}" for share in shares]
+        gaps.append(abs(shares[0] - shares[1]))
+    assert gaps[0] < 0.1 < 0.5 < gaps[1]
+
+
 def test_the_perfect_tree_fails_new_patients(story, train, tested, names):
     *growing, new = frames(story, "memorise")
     for depth, seen in zip((3, 5, None), growing, strict=True):
         model, findings = grown(train, names, depth)
         seen.shows(train["ill"], model.predict(train[findings]))
-        assert f"With {model.get_n_leaves()} leaves" in seen.frame["says"]
+        assert f"{model.get_n_leaves()} groups" in seen.frame["says"]
     assert not seen.marks["wrong"].any()
     new.shows(tested["ill"], model.predict(tested[findings]))
     both = pd.concat([train, tested])
     spans = new.marks["x"][both.index].groupby(model.apply(both[findings])).agg(["min", "max"])
     assert (spans["min"].to_numpy()[1:] > spans["max"].to_numpy()[:-1]).all()
-    perfect, simple = (grown(train, names, depth)[0].score(tested[findings], tested["ill"]) for depth in (None, 1))
-    assert re.findall(r"\d+%", new.frame["says"]) == [f"{perfect:.0%}", f"{simple:.0%}"]
-    assert perfect < simple
+    assert re.findall(r"\d+%", new.frame["says"]) == ["100%", f"{model.score(tested[findings], tested['ill']):.0%}"]
     fall = np.array([np.reshape(story["parts"][stop], (-1, 3)) for stop in new.frame["via"]])
     assert (set(fall[:, :, 0].ravel()), len(set(fall[0, :, 1]))) == (set(tested.index), 1)
     assert (np.diff(fall[:, :, 2], axis=0) >= 0).all()
 
 
-def test_each_deal_is_another_split(story, complete, names):
-    roots = set()
-    for seed, seen in zip((42, 1, 2, 3, 4), frames(story, "luck"), strict=True):
+def test_each_split_drops_a_mark_at_its_accuracy(story, complete, names):
+    accuracies, (*each, spread) = {}, frames(story, "luck")
+    for seed in range(200):
         train, test = train_test_split(complete, test_size=0.3, stratify=complete["ill"], random_state=seed)
-        model = DecisionTreeClassifier(max_depth=3, random_state=42).fit(train[names], train["ill"])
-        seen.shows(test["ill"], model.predict(test[names]))
-        assert seen.marks["y"][train.index].max() < seen.marks["y"][test.index].min()
-        assert f"{model.score(test[names], test['ill']):.0%}" in seen.frame["says"]
-        roots.add(root := Text()(f"column.{names[model.tree_.feature[0]]}"))
-        assert f"First question: {root}" in seen.labels
-    assert ("from 60% to 88%" in seen.frame["says"], len(roots) > 1) == (True, True)
+        model, findings = grown(train, names, 3)
+        accuracies[seed] = model.score(test[findings], test["ill"])
+        if seed in facts.SEEDS:
+            seen = each[facts.SEEDS.index(seed)]
+            seen.shows(test["ill"], model.predict(test[findings]))
+            assert seen.marks["y"][train.index].max() < seen.marks["y"][test.index].min()
+            assert f"{accuracies[seed]:.0%}" in seen.frame["says"]
+    for seen, seeds in zip([*each, spread], [*(facts.SEEDS[:end] for end in range(1, 5)), range(200)], strict=True):
+        ticks = {shape["x"]: int(shape["words"][:-1]) for shape in seen.shapes if shape.get("words", "").endswith("%")}
+        read = np.interp(seen.marks["x"][seen.marks["look"] == "s"], list(ticks), list(ticks.values())) / 100
+        assert sorted(read) == pytest.approx(sorted(accuracies[seed] for seed in seeds), abs=0.001)
+    assert f"from {min(accuracies.values()):.0%} to {max(accuracies.values()):.0%}" in spread.frame["says"]
 
 
-@pytest.mark.filterwarnings("ignore:Some inputs do not have OOB scores")
-def test_each_patient_stands_at_their_out_of_bag_risk(story, train, names):
-    accuracies = []
-    for seen in frames(story, "vote"):
-        model = RandomForestClassifier(int(seen.frame["choice"]), oob_score=True, random_state=42)
-        votes = model.fit(train[names], train["ill"]).oob_decision_function_
-        judged = votes.sum(axis=1) > 0
-        assert_stands_by_risk(seen, train["ill"][judged], votes[judged, 1])
-        assert (seen.marks["look"][train.index] == "u").tolist() == (~judged).tolist()
-        accuracies.append(((votes[:, 1] > 0.5) == train["ill"])[judged].mean())
-    assert accuracies[0] < accuracies[1] < accuracies[-1]
-    assert f"{accuracies[-1]:.0%}" in seen.frame["says"]
+def test_the_first_try_is_the_tree_of_the_scenes_before(results):
+    assert results.dealt.trees[42, 3].root == results.growing.trees[42, 3].root
+
+
+def test_drawn_trees_vote_as_scikit_learns_do(story, train, tested, names):
+    one, five, many, everyone = frames(story, "vote")
+    findings = [name for name in names if name != "cp"]
+    model = RandomForestClassifier(300, max_depth=3, random_state=42).fit(train[findings], train["ill"])
+    votes = pd.DataFrame([tree.predict(tested[findings].to_numpy()) == 1 for tree in model], columns=tested.index)
+    [patient] = many.marks.index[many.marks["look"] != "u"]
+    for seen, trees in ((one, 1), (five, 5)):
+        assert seen.labels == ["Votes positive" if vote else "Votes negative" for vote in votes[patient][:trees]]
+        leaves = [shape for shape in seen.shapes if shape["tag"] == "rect"]
+        assert len(leaves) == sum(tree.get_n_leaves() for tree in model.estimators_[:trees])
+        for ring, vote in zip(
+            (shape for shape in seen.shapes if shape["tag"] == "circle"), votes[patient], strict=False
+        ):
+            reached = min(
+                leaves, key=lambda leaf: np.hypot(leaf["x"] + leaf["width"] / 2 - ring["cx"], leaf["y"] - ring["cy"])
+            )
+            assert (reached["class"] == "for") == vote
+    twigs = {shape["class"]: shape["d"].count("M") for shape in many.shapes if shape["tag"] == "path"}
+    assert twigs == {"for": votes[patient].sum(), "against": (~votes[patient]).sum()}
+    assert f"{twigs['for']} of 300" in many.frame["says"]
+    assert (votes[patient][0], twigs["for"] > 150, tested["ill"][patient]) == (False, True, True)
+    assert_stands_by_risk(everyone, tested["ill"], votes.mean())
+    together, alone = ((votes.mean() > 0.5) == tested["ill"]).mean(), (votes == tested["ill"]).mean(axis=None)
+    assert re.findall(r"\d+%", everyone.frame["says"]) == [f"{together:.0%}", f"{alone:.0%}"]
+    assert together > alone
 
 
 def test_the_random_number_looks_important_until_it_is_shuffled(story, results):
@@ -227,19 +268,21 @@ def test_the_random_number_looks_important_until_it_is_shuffled(story, results):
     assert np.abs((dealt.marks["x"] - 25) / 0.95 - np.random.default_rng(42).integers(0, 1000, 297)).max() < 1000 / 12
     for seen, values, rank in ((usual, results.noise.impurity, 6), (shuffled, results.noise.permutation, 13)):
         bars = [shape for shape in seen.shapes if shape["tag"] == "rect"]
-        assert [bar["class"] for bar in bars].index("suspect") + 1 == rank
-        lengths = np.abs(list(values.values())) / max(values.values())
+        named = {f"{at}. {Text()(f'column.{name}')}": value for at, (name, value) in enumerate(values.items(), start=1)}
+        lengths = np.abs([named[words] for words in seen.labels]) / max(values.values())
         assert [bar["width"] / bars[0]["width"] for bar in bars] == pytest.approx(lengths, abs=0.01)
-        beside = {shape["words"]: (shape["y"] - bars[0]["y"]) // 40 + 1 for shape in seen.shapes if "words" in shape}
-        assert (beside["Random ID"], beside["Age"]) == (rank, list(values).index("age") + 1)
-    assert "6 of 14" in usual.frame["says"]
-    assert "age" in results.noise.below("random_id")
-    assert max(results.noise.permutation[name] for name in ("age", "random_id")) <= 0
+        assert seen.labels[[bar["class"] for bar in bars].index("suspect")] == f"{rank}. Random ID"
+    assert ("6 of 14" in usual.frame["says"], "7. Age" in usual.labels) == (True, True)
+    assert results.noise.permutation["random_id"] <= 0
 
 
 def test_the_leak_and_its_removal(story, failure, results):
     died = failure["ill"].set_axis(failure.index + 1001)
-    leaky, honest = frames(story, "leak")
+    leaky, by_time, honest = frames(story, "leak")
+    assert (by_time.marks["ill"].tolist(), "leak" in by_time.frame["says"]) == (died.tolist(), False)
+    for tick in (shape for shape in by_time.shapes if shape.get("words", "").isdigit()):
+        assert (by_time.marks["x"] < tick["x"]).tolist() == (failure["time"] <= int(tick["words"])).tolist()
+    assert (results.leaky.top, failure["time"][failure["ill"]].median() < 60) == ("time", True)
     for seen, model, area in ((leaky, results.leaky, "0.9"), (honest, results.honest, "0.77")):
         assert_stands_by_risk(seen, died, model.validation.risks)
         assert area in seen.frame["says"]
@@ -255,6 +298,36 @@ def at_home(complete, names):
     )
 
 
+def test_the_threshold_at_every_step(story, complete, at_home):
+    ill = complete["ill"]
+    for seen in frames(story, "threshold"):
+        called = at_home.round(9) > int(seen.frame["choice"][:-1]) / 100
+        assert seen.shaded.tolist() == called.tolist()
+        seen.shows(ill, called)
+        assert re.findall(r"\d+", seen.frame["says"])[1:] == [str((ill & ~called).sum()), str((~ill & called).sum())]
+
+
+def test_calibration_draws_each_thirds_predicted_and_actual_share(story, complete, at_home, results):
+    swiss = results.journey.sites["switzerland"]
+    sites = [(complete["ill"].to_numpy(), at_home.to_numpy()), (swiss.patients.y, swiss.risks)]
+    errors = []
+    for seen, (ill, risks) in zip(frames(story, "calibration"), sites, strict=True):
+        floor, *lines = (int(shape["points"].split(",")[-1]) for shape in seen.shapes if shape["tag"] == "polyline")
+        for third, rows in enumerate(np.array_split(np.argsort(risks, kind="stable"), 3)):
+            column = seen.marks[seen.marks["x"] // 334 == third]
+            height = floor - column["y"].min()
+            assert (len(column), column["ill"].sum()) == (len(rows), ill[rows].sum())
+            assert (floor - lines[third]) / height == pytest.approx(risks[rows].mean(), abs=0.03)
+            assert (floor - column["y"][column["ill"]].min()) / height == pytest.approx(ill[rows].mean(), abs=0.06)
+            assert seen.labels[3 * third + 1 :][:2] == [
+                f"Predicted {risks[rows].mean():.0%}",
+                f"Actual {ill[rows].mean():.0%}",
+            ]
+            errors.append(ill[rows].mean() - risks[rows].mean())
+    assert np.abs(errors[:3]).max() < 0.06 < 0.2 < min(errors[3:])
+    assert re.findall(r"\d+%", seen.frame["says"]) == [f"{risks.mean():.0%}", f"{ill.mean():.0%}"]
+
+
 def test_a_rarer_disease_keeps_the_test_and_loses_the_predictive_value(story, complete, at_home):
     values = []
     for seen in frames(story, "clinic"):
@@ -263,7 +336,7 @@ def test_a_rarer_disease_keeps_the_test_and_loses_the_predictive_value(story, co
         assert seen.shaded.tolist() == called.tolist()
         assert (seen.frame["choice"], (~ill).sum()) == (f"{ill.mean():.0%}", 160)
         assert called[ill].mean() == pytest.approx(104 / 137, abs=0.03)
-        assert re.findall(r"\d+", seen.frame["says"])[:2] == count(ill[called]).split("/")
+        assert sorted(re.findall(r"\d+(?![\d%])", seen.frame["says"]), key=int) == count(ill[called]).split("/")
         values.append(ill[called].mean())
     assert values == sorted(values, reverse=True)
     assert values[-1] < 0.25
@@ -280,11 +353,8 @@ def test_other_hospitals(story, everyone, complete, names, at_home):
         )[:, 1]
         assert_stands_by_risk(seen, rows["ill"], risks)
         before, found = (at_home[complete["ill"]] > 0.5).mean(), (risks[rows["ill"]] > 0.5).mean()
-        averages = [risks.mean(), rows["ill"].mean()]
-        assert re.findall(r"\d+%", seen.frame["says"]) == [f"{share:.0%}" for share in (before, found, *averages)]
+        assert re.findall(r"\d+%", seen.frame["says"]) == [f"{found:.0%}", f"{before:.0%}"]
         assert found < before
-        marked = {shape["words"]: (shape["x"] - 25) / 950 for shape in seen.shapes if "words" in shape}
-        assert [marked["Predicted"], marked["Actual"]] == pytest.approx(averages, abs=0.001)
         assert seen.frame["choice"] == Text()(f"site.{site}")
 
 

@@ -14,10 +14,13 @@ export function slider(scene, choose) {
 }
 
 export function choices(scene, choose) {
-  const buttons = scene.frames.map((frame, index) => button(frame.choice, () => choose(index)));
+  const offered = [...scene.frames.keys()].filter(index => scene.frames[index].choice);
+  const buttons = offered.map(index => button(scene.frames[index].choice, () => choose(index)));
+  // A scene that opens on a frame with no button asks for a guess, so all of its buttons beckon until one is pressed.
+  const isGuess = offered[0] > 0;
   const mark = index => buttons.forEach((each, at) => {
-    each.setAttribute("aria-pressed", at === index);
-    each.classList.toggle("urged", at === index + 1);
+    each.setAttribute("aria-pressed", offered[at] === index);
+    each.classList.toggle("urged", isGuess ? index === 0 : at === index + 1);
   });
   const name = scene.control ? [make("span", {}, scene.control)] : [];
   const group = { class: "choices", role: "group", "aria-label": scene.control || scene.title };
@@ -26,7 +29,7 @@ export function choices(scene, choose) {
 
 export function links(scene, address, query) {
   const items = scene.links.map(([words, page, tab]) => {
-    const href = `${address}/${page}?tab=${tab}&${query}`;
+    const href = `${address}/${page}?tab=${tab}&guess=ask&${query}`;
     return make("li", {}, address ? make("a", { href }, words) : words);
   });
   return [make("ol", { class: "links" }, ...items), () => {}];

@@ -15,6 +15,10 @@ function outline(pen, { x, y, look }, size) {
   } else if (kind === "w") {
     pen.moveTo(x + r * 0.85, y);
     pen.arc(x, y, r * 0.85, 0, 2 * Math.PI);
+  } else if (kind === "s") {
+    pen.moveTo(x, y - r);
+    [[r, 0], [0, r], [-r, 0]].forEach(([right, down]) => pen.lineTo(x + right, y + down));
+    pen.closePath();
   } else {
     pen.rect(x - r * 0.6, y - r * 0.6, r * 1.2, r * 1.2);
   }
@@ -66,16 +70,17 @@ export function crowd(canvas, side, colours) {
     pending = moving ? requestAnimationFrame(step) : 0;
   }
 
-  function show(places, looks, newSize, via, still) {
+  function show(places, looks, newSize, via, fallsFrom, still) {
     const ends = spots(places), stops = via.map(spots);
     for (const [id, mark] of marks) {
       const route = [[mark.x, mark.y], [mark.x, mark.y + DRIFT]];
       if (!ends.has(id)) Object.assign(mark, { state: "goes", wait: 0, route });
     }
     [...ends].forEach(([id, end], index) => {
-      const known = marks.get(id), from = known ? [known.x, known.y] : [end[0], end[1] - DRIFT];
-      const between = stops.filter(stop => stop.has(id)).map(stop => stop.get(id));
-      const wait = (index / ends.size) * (between.length ? 4 * STAGGER : STAGGER);
+      const known = marks.get(id), between = stops.filter(stop => stop.has(id)).map(stop => stop.get(id));
+      const from = known ? [known.x, known.y] : between[0] ?? [end[0], Math.min(fallsFrom ?? side, end[1] - DRIFT)];
+      // A crowd that falls a long way goes one by one.
+      const wait = (index / ends.size) * (between.length > 5 || (!known && fallsFrom) ? 4 * STAGGER : STAGGER);
       marks.set(id, { look: looks[index], state: known ? "stays" : "comes", route: [from, ...between, end], wait });
     });
     const atOnce = still || !size || matchMedia("(prefers-reduced-motion: reduce)").matches;

@@ -4,9 +4,9 @@ import { play } from "./player.js";
 
 const KEY = "tree-rounds-scene";
 
-function remembered(number) {
+function remembered(name) {
   try {
-    if (number) localStorage.setItem(KEY, number);
+    if (name) localStorage.setItem(KEY, name);
     return localStorage.getItem(KEY);
   } catch {
     return null;
@@ -15,7 +15,7 @@ function remembered(number) {
 
 function present(parent, playing, data) {
   if (playing?.dataset.telling !== data.telling) playing?.remove();
-  const root = playing?.isConnected ? playing : play(parent, JSON.parse(data.story), { first: data.scene, led: true });
+  const root = playing?.isConnected ? playing : play(parent, JSON.parse(data.story), { led: true });
   root.dataset.telling = data.telling;
   // A rerun for another reason must not undo what the teacher has tried on this slide.
   if (root.dataset.slide !== `${data.scene} ${data.frame}`) root.go(data.scene, data.frame);
@@ -32,13 +32,13 @@ export default function ({ data, parentElement }) {
   const playing = parentElement.querySelector(".story");
   if (data.led) return present(parentElement, playing, data);
   if (playing?.dataset.telling === data.telling) return;
-  const first = playing?.dataset.scene ?? data.scene ?? remembered();
+  const first = playing?.dataset.name ?? data.scene ?? remembered(), step = playing?.dataset.step;
   playing?.remove();
-  const opened = number => {
-    remembered(number);
-    keepInAddress(number);
+  const opened = name => {
+    remembered(name);
+    keepInAddress(name);
     tellHost();
   };
   // Relative links hold under a base path, and inside a host's frame.
-  play(parentElement, JSON.parse(data.story), { first, address: ".", opened }).dataset.telling = data.telling;
+  play(parentElement, JSON.parse(data.story), { first, step, address: ".", opened }).dataset.telling = data.telling;
 }

@@ -1,11 +1,11 @@
-// The scene's number in the address, from 1. Where a host forbids that, the story still plays.
+// The scene's name in the address. Where a host forbids that, the story still plays.
 export function sceneInAddress() {
   return new URLSearchParams(location.search).get("scene");
 }
 
-export function keepInAddress(number) {
+export function keepInAddress(name) {
   const address = new URL(location.href);
-  address.searchParams.set("scene", number);
+  address.searchParams.set("scene", name);
   try {
     history.replaceState(history.state, "", address);
   } catch {

@@ -4,8 +4,8 @@ import { button, make, withBold } from "./elements.js";
 import { onDrag, onTurn } from "./gestures.js";
 import { crowd } from "./marks.js";
 
-// A story that is `led` is turned from outside, by its `go`.
-export function play(parent, story, { first, address, opened = () => {}, led = false }) {
+// It opens on the scene `first`, at frame `step` if that is given. A story that is `led` is turned from outside, by its `go`.
+export function play(parent, story, { first, step, address, opened = () => {}, led = false }) {
   const title = make("h2"), says = make("p", { class: "says" }), score = make("p", { class: "score" });
   const canvas = make("canvas");
   const shapes = make("svg", { viewBox: `0 0 ${story.side} ${story.side}`, "aria-hidden": true });
@@ -27,7 +27,7 @@ export function play(parent, story, { first, address, opened = () => {}, led = f
 
   function show(index, opening = false) {
     const scene = story.scenes[at], frame = scene.frames[index], part = name => story.parts[frame[name]];
-    if (frame === shown) return;
+    if (frame === shown && !opening && root.dataset.step) return;
     // A slider's marks stay where they are, and a drag must not wait for them.
     const still = frame.places === shown?.places;
     shown = frame;
@@ -39,8 +39,9 @@ export function play(parent, story, { first, address, opened = () => {}, led = f
     shapes.replaceChildren(...part("shapes").map(({ tag, words, ...rest }) => make(tag, rest, words ?? "")));
     picture.setAttribute("aria-label", [scene.alt, ...part("shapes").flatMap(shape => shape.words ?? [])].join(" "));
     markControl(index);
-    next.classList.toggle("urged", scene.invitation ? !opening : index === scene.frames.length - 1);
-    move(part("places"), part("looks"), frame.size, frame.via.map(each => story.parts[each]), still);
+    root.dataset.step = opening ? "" : index;
+    next.classList.toggle("urged", !opening && !control.querySelector(".urged"));
+    move(part("places"), part("looks"), frame.size, frame.via.map(each => story.parts[each]), frame.fallsFrom, still);
   }
 
   function open(index) {
@@ -56,8 +57,10 @@ export function play(parent, story, { first, address, opened = () => {}, led = f
     [back.disabled, next.disabled] = [at === 0, at === story.scenes.length - 1];
     if (hadFocus || focused?.disabled) (next.disabled ? back : next).focus();
     root.dataset.scene = at + 1;
+    root.dataset.name = scene.name;
+    root.classList.toggle("closing", scene.links.length > 0);
     show(scene.start, true);
-    opened(at + 1);
+    opened(scene.name);
   }
 
   function turn(by) {
@@ -74,6 +77,7 @@ export function play(parent, story, { first, address, opened = () => {}, led = f
     const { track: [from, to], frames } = story.scenes[at];
     show(Math.round(Math.min(1, Math.max(0, (share * story.side - from) / (to - from))) * (frames.length - 1)));
   });
-  open(story.scenes[first - 1] ? first - 1 : 0);
+  open(Math.max(0, story.scenes.findIndex(scene => scene.name === (story.numbered[first - 1] ?? first))));
+  if (step) root.go(at + 1, Number(step));
   return root;
 }

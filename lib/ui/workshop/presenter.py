@@ -95,11 +95,7 @@ def _beneath_the_heading(slide: Slide, now: Room) -> None:
     text = state.visit().text
     if slide.kind == "scene":
         number = list(slides.SCENES).index(slide.scene) + 1
-        story.present(
-            facts.gather(cached.tables(), cached.slow, state.visit().case),
-            number,
-            int(slide.item) if slide.item else None,
-        )
+        story.present(facts.gather(cached.tables(), cached.slow, state.visit().case), number, slide.frame)
     elif slide.kind == "figure":
         _exhibit(exhibits.words_for(slide.step), exhibits.BY_STEP[slide.step], slide.step)
     elif slide.kind == "spread" and now.participants:
