@@ -42,7 +42,7 @@ def each(name, *values):
         ("overfitting", {"tab": "brakes", "brake": "prune", "prune": 0}, verdicts.fit, "**Overfitting, at little cost"),
         ("thresholds", {"tab": "calibration", "model": "tree", "seed": 6}, verdicts.level, "average, too high"),
         ("thresholds", {"tab": "calibration", "model": "tree"}, verdicts.spread, "no slope"),
-        ("thresholds", {"tab": "benefit", "threshold": 2}, verdicts.benefit, "only draws level"),
+        ("thresholds", {"tab": "benefit", "threshold": 2}, verdicts.benefit, "only ties"),
         (
             "forest",
             {"tab": "contest", "measure": "auc", "seed": 7},
@@ -54,20 +54,20 @@ def each(name, *values):
             "validation",
             {"tab": "repair", "site": "va", "correct": 1, "seed": 104},
             verdicts.repair,
-            ("overshoots", "The risks got worse"),
+            ("so the correction went too far", "The risks got worse"),
         ),
-        ("validation", {"tab": "repair", "site": "va"}, verdicts.spread, "Too sure of itself"),
+        ("validation", {"tab": "repair", "site": "va"}, verdicts.spread, "are too extreme"),
         (
             "validation",
             {"tab": "repair", "site": "va", "correct": 1},
             verdicts.repair,
-            ("closer", "mean risk is not mended"),
+            (", closer to", "mean is still off"),
         ),
         (
             "validation",
             {"tab": "repair", "site": "hungarian", "correct": 1, "seed": 17},
             verdicts.repair,
-            ("closer", "No clear gain"),
+            (", closer to", "No clear gain"),
         ),
     ],
 )
@@ -187,9 +187,9 @@ class TestOverThirtySeeds:
         assert len(set(map(verdicts.shuffled_noise, pages("importance", method="permutation")))) == 2
         assert len(set(map(verdicts.twins, pages("importance", *each("copies", 1, 3), tab="twins")))) == 2
         for page in pages("importance", tab="writing"):
-            top, drop = re.search(r"“(.*) ranked first .* with (.*%) of", page).groups()
+            top, drop = re.search(r"“(.*) ranked first .* lowered accuracy by (.*?%)", page).groups()
             assert f"Accuracy lost ► {top} {drop} (" in re.sub(r"Random ID .*?\) ", "", page)
-            assert abs(numbers(r"least when shuffled \(#%", page)[0]) < 1
+            assert abs(numbers(r"least effect on this model's accuracy when shuffled \(#%", page)[0]) < 1
 
     def test_the_leakage_lab(self):
         found = dict.fromkeys(leak_lab.TRIALS, frozenset())
@@ -227,11 +227,11 @@ class TestOverThirtySeeds:
                 verdicts.spread(page)
             verdicts.level(words(visit("validation", tab="repair", site=site)))
         assert found >= {
-            "closer",
-            "but past it",
-            "overshoots",
+            ", closer to",
+            "but the correction went too far",
+            "so the correction went too far",
             "no closer",
-            "The risks improved",
+            "The risks improved.",
             "No clear gain",
         }
         places = each("place", "cleveland", "hungarian", "cleveland", "switzerland", "cleveland", "va")

@@ -85,21 +85,21 @@ def contest(page):
 
 def shuffled_noise(page):
     [drop] = numbers(r"accuracy lost (?:by shuffling the random ID )?is #%", page)
-    return only(page, {"is exposed": abs(drop) < 1, "how large a fluke": True})
+    return only(page, {"makes almost no difference": abs(drop) < 1, "chance alone can give": True})
 
 
 def twins(page):
     if "fell from" in page:
         alone, now = numbers(r"fell from #% to #%", page)
     else:
-        now, alone = numbers(r"first reading costs #%, against #%", page)
+        now, alone = numbers(r"importance is #% with them, and #% without", page)
     hidden = now < Decimal("0.6") * alone and alone - now >= 1
-    return only(page, {"its importance fell": hidden, "no clear masking": True})
+    return only(page, {"its importance fell": hidden, "do not clearly reduce it": True})
 
 
 def lab(page):
-    wrong, right = numbers(r"an (?:accuracy|AUC) of #%? against #", page)
-    gap = (wrong - right) * (100 if "an AUC of" in page else 1)
+    wrong, right = numbers(r"its (?:accuracy|AUC) is #%?, against #", page)
+    gap = (wrong - right) * (100 if "its AUC is" in page else 1)
     return only(page, {"wrong way scores higher": gap > 2, "gains little or nothing": True})
 
 
@@ -108,7 +108,8 @@ def _off_by(page):
     if "calibration intercept" in page:
         _, low, high = numbers(r"intercept is # \(# to #\)", page)
         return low > 0, high < 0
-    [predicted], (low, high) = numbers(r"(?:It predicted|and is now) #%", page), numbers(r"share is #% to #%", page)
+    [predicted] = numbers(r"(?:mean predicted risk was|and is now) #%[,.]", page)
+    low, high = numbers(r"share is #% to #%", page)
     return predicted < low, predicted > high
 
 
@@ -119,58 +120,60 @@ def level(page):
 
 def spread(page):
     if "calibration slope is" not in page or "No calibration slope is given" in page:
-        assert not re.search(r"slope is -?\d|Too sure|Too timid|too bold", page)
+        assert not re.search(r"slope is -?\d|too extreme|too moderate", page)
         return "no slope"
     _, low, high = numbers(r"slope is # \(# to #\)", page)
-    verdict = only(page, {"Too sure of itself": high < 1, "Too timid": low > 1, "Not shown to be too bold": True})
-    if "Are the risks spread" in page:
-        assert ("baseline cannot mend" in page) == (high < 1 or low > 1)
+    verdict = only(page, {"are too extreme": high < 1, "are too moderate": low > 1, "not clearly too extreme": True})
+    if "Are the predicted risks too far apart" in page:
+        assert ("baseline risk cannot fix" in page) == (high < 1 or low > 1)
     return verdict
 
 
 def benefit(page):
-    model, everyone = numbers(r"worth # cases found per 100, against # for sending everyone", page)
+    model, everyone = numbers(r"net benefit is # per 100 patients\. Angiography for all gives #", page)
     rival = max(everyone, 0)
-    low = numbers(r"its lead is # to", page)[0] if model > rival else 0
+    low = numbers(r"lead has a 95% interval of # to", page)[0] if model > rival else 0
     return only(
         page,
         {
-            "comes out ahead": low > 0,
+            "the model does best": low > 0,
             "could be chance": model > rival,
-            "only draws level": model == rival,
-            "sending everyone does better": everyone > 0,
-            "sending no one does better": True,
+            "only ties": model == rival,
+            "angiography for all does better": everyone > 0,
+            "angiography for none does better": True,
         },
     )
 
 
 def flattery(page):
     [model], [nobody] = (
-        numbers(r"The model is right for #%", page),
-        numbers(r"negative (?:would be right )?for #%", page),
+        numbers(r"The model's accuracy is #%", page),
+        numbers(r"negative (?:finds no cases, yet )?has an accuracy of #%", page),
     )
     return only(
-        page, {"Accuracy misleads": model < nobody, "cannot tell them apart": model == nobody, "The rarer": True}
+        page, {"Accuracy misleads": model < nobody, "no better than doing nothing": model == nobody, "gets rarer": True}
     )
 
 
 def repair(page):
-    if "cannot be set from this half" in page:
+    if "cannot be corrected this time" in page:
         assert "Brier" not in page
         return ("impossible",)
-    was, now, observed = numbers(r"mean risk was #% and is now #%, .*? the #% observed", page)
+    was, now, observed = numbers(r"mean predicted risk was #% and is now #%[,.] .*?(?:to the|rate is) #%", page)
     closer, past = abs(now - observed) < abs(was - observed), (now - observed) * (was - observed) < 0
-    moved = (
-        only(page, {"but past it": closer and past, "overshoots": past, "no closer": not closer})
-        if past or not closer
-        else "closer"
-    )
-    assert ("%, closer to" in page) == closer
+    movements = {
+        "but the correction went too far": closer and past,
+        "so the correction went too far": past,
+        "no closer": not closer,
+        ", closer to": True,
+    }
+    moved = only(page, movements)
+    assert bool(re.search("(%,|That is) closer to", page)) == closer
     before, after, low, high = numbers(r"(?:from|was) # (?:to|and is now) # \(95% interval of the change: # to #", page)
     fell = high < 0 and after < before
     choices = {
-        "The risks improved": fell and closer and not any(_off_by(page)),
-        "mean risk is not mended": fell,
+        "The risks improved.": fell and closer and not any(_off_by(page)),
+        "mean is still off": fell,
         "The risks got worse": low > 0 and after > before,
         "No clear gain": True,
     }
@@ -182,6 +185,6 @@ def sexes(page):
         assert re.search(r"(Women|Men) [^W]*?(too few to tell|nobody in this group)", page)
         return "too few"
     assert "too few to tell" not in page
-    gaps = numbers(r"sensitivity # \(# to #\), specificity # \(# to #\)", page)
+    gaps = numbers(r"is # percentage points \(95% interval # to #\)\. For specificity it is # \(# to #\)", page)
     apart = any(low > 0 or high < 0 for low, high in (gaps[1:3], gaps[4:]))
-    return only(page, {"behaves differently": apart, "No difference shown": True})
+    return only(page, {"behaves differently": apart, "No clear difference was found": True})
