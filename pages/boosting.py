@@ -63,9 +63,6 @@ def contest() -> None:
     result = cached.quick(boosting.contest, *given, size, *entrants)
     lesson.reproduce("contest", SIZE=size)
     with picture:
-        if lesson.held("contest"):
-            reading.markdown(text("contest.about", patients=result.trained))
-            return
         lesson.figure(charts.areas, result)
     leads = {rival: result.leads[rival] for rival in ("logistic", "curves")}
     verdicts = (

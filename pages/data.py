@@ -9,13 +9,16 @@ from lib.cohorts import files, patients, support
 from lib.cohorts.columns import HEART_DISEASE, HEART_FAILURE, SUPPORT
 from lib.cohorts.tables import to_csv
 from lib.takehome import roster
-from lib.ui import cached, controls, lesson, state
-from lib.ui.glossary import view as glossary_view
+from lib.ui import cached, controls, lesson, menu, state
 from lib.ui.state import Setting
 
 COHORT = Setting("cohort", (*files.NAMES, support.NAME), "heart_disease")
 
 text = lesson.open("data")
+if state.visit().settings().get("tab") == "glossary":
+    # Links to the glossary as a tab of this page still open it.
+    state.replace({})
+    st.switch_page(menu.pages(text.language)["glossary"])
 tables = cached.tables()
 
 
@@ -52,10 +55,6 @@ def columns() -> None:
     lesson.block(charts.dictionary, dictionary)
 
 
-def glossary() -> None:
-    glossary_view()
-
-
 def download() -> None:
     with st.container(horizontal=True):
         for name, table in files.by_name(tables, cached.study(), files.bundled_breast()).items():
@@ -73,5 +72,5 @@ def download() -> None:
     st.markdown(text("sources"), anchors=False)
 
 
-lesson.tabs(cohorts, columns, glossary, download)
+lesson.tabs(cohorts, columns, download)
 st.caption(text("not_advice"))

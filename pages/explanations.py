@@ -67,8 +67,6 @@ def doubt() -> None:
         result = cached.queued(named.small_study(on, shuffled, draw))
     lesson.reproduce("doubt", DRAW=draw, SHUFFLED=shuffled)
     with picture:
-        if shuffled and lesson.held("shuffled"):
-            return
         lesson.figure(charts.beeswarm, result)
     top = text("doubt.top", draw=draw, name=name(result.top), size=result.importance[result.top])
     verdict = text(f"tested.{result.regime(shuffled)}", auc=result.tested.auc)

@@ -3,7 +3,7 @@ import streamlit as st
 from lib.charts import flowchart
 from lib.course import outline, questions
 from lib.experiments import growth
-from lib.ui import cached, cases, lesson, state
+from lib.ui import cached, cases, lesson, menu, state
 from lib.ui.record import place
 
 text = lesson.open("home")
@@ -20,9 +20,13 @@ def quiz_link(form: str) -> None:
 last_read = state.visit().last_read
 with st.container(key="start", horizontal=True, gap="small"):
     if "story" not in hidden:
-        lesson.link("story", text("start"), scene=1)
+        lesson.link("story", text("start"), scene="meet")
     if last_read and last_read not in hidden:
         lesson.link(last_read, text("resume", title=text(f"page.{last_read}")), **place.way_back())
+with st.container(gap="xsmall"):
+    for page in outline.DOORS[1:]:
+        if page not in hidden:
+            lesson.link(page, text(f"door.{page}"))
 cases.chooser(st.radio, horizontal=True)
 lesson.block(flowchart.flowchart, root, frozenset(), frozenset(), True)
 st.caption(text("picture", scores=root.scores, patients=root.risk.total))
@@ -37,14 +41,9 @@ for part, forms in outline.QUIZZES.items():
     with st.container(gap="xsmall"):
         quiz_link(forms[0])
         for page in pages:
-            title = text("numbered", number=outline.LESSONS.index(page) + 1, title=text(f"page.{page}"))
-            done = progress.checks_done(page)
+            title, done = menu.title(text, page), progress.checks_done(page)
             lesson.link(page, text("full.progress", title=title, done=done) if done.count else title)
         quiz_link(forms[1])
 
-lesson.heading(text("more.title"))
-with st.container(gap="xsmall"):
-    for page in ("glossary", "workshop", "own_data"):
-        if page not in hidden:
-            lesson.link(page, text(f"more.{page}"))
+lesson.link("glossary", text("more.glossary"))
 st.caption(text.sentences([text("kept"), text("standing"), text("not_advice")]))

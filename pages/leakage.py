@@ -48,7 +48,8 @@ def too_good() -> None:
     score(results)
     if not lesson.held("reliance"):
         side, picture, _ = lesson.stage("reliance")
-        side.markdown(text("reliance.reading", top=wording.name(text, model.top)))
+        reliance = "reliance.far_ahead" if model.top_stands_out else "reliance.reading"
+        side.markdown(text(reliance, top=wording.name(text, model.top), shares=model.top_shares))
         with picture:
             lesson.figure(charts.reliance, model)
     lesson.reproduce("too_good", KNOWN=list(known))

@@ -52,15 +52,13 @@ def prevalence() -> None:
         result, percent = choose_model(), controls.slider(PREVALENCE, suffix="%")
     clinic = Clinic(result.scores[THRESHOLD.value], percent / 100)
     with picture:
-        if not (waiting := lesson.held("positives")):
-            lesson.figure(charts.icon_array, clinic.people)
-            reading.markdown(text("people.reading", people=clinic.people, threshold=THRESHOLD.value))
+        lesson.figure(charts.icon_array, clinic.people)
+    reading.markdown(text("people.reading", people=clinic.people, threshold=THRESHOLD.value))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(text("clinics.title"))
         for name, preset in thresholds.CLINICS.items():
             controls.jump(text(f"clinics.{name}", percent=preset), PREVALENCE, preset)
-    if not waiting:
-        lesson.block(scorecards.predictive_values, clinic)
+    lesson.block(scorecards.predictive_values, clinic)
     st.markdown(text("clinic.assumption"))
     st.markdown(text(f"flattery.{clinic.flattery}", model=clinic.accuracy, nobody=clinic.accuracy_of_nobody_ill))
     lesson.scorecard(clinic.scores, "at", threshold=THRESHOLD.value)

@@ -44,6 +44,13 @@ def question(text: Text, name: str, plan: Plan | None = None) -> Asked:
     )
 
 
+def scene(text: Text, name: str) -> Markup:
+    """A room guesses before it has seen the lesson, so the lesson's opening words come with the question."""
+    if name not in QUESTIONS or QUESTIONS[name].kind != "prediction":
+        return Markup()
+    return tag("p", text.of(QUESTIONS[name].lesson)("scene").replace("**", ""), css="tr-scene")
+
+
 def slide_name(text: Text, plan: Plan, slide: Slide) -> str:
     return text.of("story")(f"{slide.scene}.title") if slide.scene else step_name(text, plan, slide.step)
 

@@ -117,7 +117,7 @@ def by_prevalence(text: Text, result: Rebalancing, percent: int, prevalence: int
         return {
             "recall": f"{clinic.scores.sensitivity.value:.0%}",
             "auc": f"{result.models['none'].auc.value:.2f}",
-            "precision": f"{clinic.ppv or 0:.0%}",
+            "precision": f"{clinic.ppv:.0%}" if clinic.people.positives else text("clinic.no_ppv"),
             "f1": f"{clinic.f1:.2f}",
             "area": f"{result.precision(at)[1]:.2f}",
             "accuracy": f"{clinic.accuracy:.0%}",

@@ -67,7 +67,7 @@ def _question(text: Text, showing: Showing, seat: Seat) -> Markup:
         tag("p", text("phone.tap"), css="tr-until-tapped"),
         tag("p", text("phone.tapped"), css="tr-once-tapped"),
     )
-    return _options(question, "counted", question.ask) + before + after
+    return asked.scene(text, question.name) + _options(question, "counted", question.ask) + before + after
 
 
 def _quiz(text: Text, showing: Showing, seat: Seat) -> Markup:

@@ -34,7 +34,8 @@ def _question(text: Text, room: Room, slide: Slide) -> Markup:
     foot = (
         question.why(question.right) if explained else _counted(text, room, "slide.answered", room.answered(slide.item))
     )
-    return join([tag("p", question.ask, css="tr-ask"), tag("ul", *map(row, tally), css="tr-votes"), foot])
+    scene = asked.scene(text, slide.item) if slide.kind != "reveal" else ""
+    return join([scene, tag("p", question.ask, css="tr-ask"), tag("ul", *map(row, tally), css="tr-votes"), foot])
 
 
 def _body(text: Text, room: Room, link: str, address: str) -> Markup | None:

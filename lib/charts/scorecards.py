@@ -67,9 +67,13 @@ def scoreboard(text: Text, rows: Sequence[tuple[str, Scores]], who: str) -> Mark
 
 
 def predictive_values(text: Text, clinic: Clinic) -> Markup:
+    # The page counts whole people, so a predictive value must not be given for less than one.
+    people = clinic.people
+    tested = {"ppv": people.positives, "npv": people.patients - people.positives}
+
     def cell(name: str, style: str) -> Markup:
         value, (low, high) = getattr(clinic, name), clinic.intervals[name]
-        if value is None:
+        if value is None or tested.get(name) == 0:
             return tag("em", text(f"clinic.no_{name}"))
         interval = text("range", low=format(low, style), high=format(high, style))
         return join([tag("b", format(value, style)), " ", small(interval)])

@@ -81,8 +81,7 @@ class Opening:
 
 @dataclass(frozen=True, kw_only=True)
 class Lesson:
-    """`main_control` names the widget that benchmarks move. Of `terms`, from `term.<name>`, the first is defined
-    under the scene and the rest under the tabs.
+    """`main_control` names the widget that benchmarks move. `terms`, from `term.<name>`, are defined on the page.
 
     `slow_defaults` lists what the tabs open on, first tab first. They are made ahead; see `lib/server/prepared.py`.
     A lesson for `any_case` follows the visitor's choice of patients.

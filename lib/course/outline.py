@@ -28,14 +28,18 @@ def _lessons_in(part: str) -> tuple[str, ...]:
     return tuple(name for name in LESSONS if DECLARED[name].part == part)
 
 
-PARTS = {lesson.part: _lessons_in(lesson.part) for lesson in DECLARED.values()}
+# `appraise` is declared as a lesson is, with questions and a script, but it is a tool and has no number.
+NUMBERED = tuple(name for name in LESSONS if DECLARED[name].part != "tools")
+PARTS = {DECLARED[name].part: _lessons_in(DECLARED[name].part) for name in NUMBERED}
 # The forms of the quiz that goes with each part of the course.
 QUIZZES = {"trees": ("before", "after"), "papers": ("papers_before", "papers_after")}
-PARTS["more"] = ("glossary", "quiz", "own_data", "workshop", "data")
+PARTS["more"] = ("appraise", "own_data", "workshop", "glossary", "quiz", "data")
 OPENING = ("home", "story")
+# Learn, Appraise a paper, Check your data, Teach.
+DOORS = ("home", "appraise", "own_data", "workshop")
 # The lessons that follow the visitor's choice of patients.
 ANY_CASE = tuple(name for name in LESSONS if DECLARED[name].any_case)
-PAGES = (*OPENING, *LESSONS, *PARTS["more"])
+PAGES = (*OPENING, *NUMBERED, *PARTS["more"])
 
 
 def after(page: str, route: tuple[str, ...] = PAGES) -> str | None:

@@ -9,6 +9,7 @@ from lib.cohorts.patients import Cohort
 from lib.cohorts.splitting import folds
 from lib.experiments.models import CrossValidation, fold_splits, usual_forest
 from lib.measures.discrimination import auc
+from lib.measures.printing import as_printed
 from lib.measures.scores import Proportion, share
 
 LEAK = "time"
@@ -31,6 +32,17 @@ class Prognosis:
     @property
     def top(self) -> str:
         return next(iter(self.importance))
+
+    @property
+    def top_shares(self) -> tuple[float, float]:
+        """Of the first column and the second, which is 0 if there is none."""
+        first, second, *_ = (*self.importance.values(), 0.0)
+        return first, second
+
+    @property
+    def top_stands_out(self) -> bool:
+        first, second = (as_printed(value, ".0%") for value in self.top_shares)
+        return first >= 2 * second
 
 
 def prognosis(cohort: Cohort, seed: int, known: tuple[str, ...]) -> Prognosis:

@@ -23,6 +23,7 @@ _UPLOADS = "TREE_ROUNDS_UPLOADS"
 PARTS = {
     "story": ("story",),
     **{part: outline.PARTS[part] for part in outline.QUIZZES},
+    "trees": (*outline.PARTS["trees"], "appraise"),
     "audit": ("own_data",),
     "workshop": ("workshop",),
 }

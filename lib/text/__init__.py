@@ -20,6 +20,9 @@ _LIVE = re.compile(r"(?<=[:@&<])(?=\S)|(?<=www)(?=\.)|^(?=[-+#>=]|\d+[.)] )", re
 _EMPHASIS = re.compile(r"(?<![^\W_])_|_(?![^\W_])")
 _DECIMALS = re.compile(r"\.\d+[f%]$")
 
+# The ends of a difference's interval: those that are printed with their sign, or belong to a `lead`.
+_END_OF_A_DIFFERENCE = re.compile(r"\{(?:[\w.]+\.(?:low|high):\+|[\w.]*lead\.(?:low|high):)\.\df\}")
+
 
 class CaseWords(Protocol):
     """What the catalogue needs of a `lib.cohorts.case.Case`."""
@@ -91,16 +94,23 @@ def _visible(language: str, page: str, case: CaseWords | None) -> dict[str, str]
 
 
 class _Wording(Formatter):
-    """`{count:# leaf|# leaves}` chooses by the number, and nothing that rounds to zero keeps a minus sign."""
+    """`{count:# leaf|# leaves}` chooses by the number, and nothing that rounds to zero has a sign."""
 
     def format_field(self, value: Any, style: str) -> str:
         if "|" in style:
             one, several = style.split("|")
             return (one if value == 1 else several).replace("#", f"{value:,}")
-        return format(value, _DECIMALS.sub(r"z\g<0>", style))
+        printed = format(value, _DECIMALS.sub(r"z\g<0>", style))
+        return printed if printed.strip("+0.%") else printed.removeprefix("+")
 
 
 _WORDING = _Wording()
+
+
+def _touches_zero(entry: str, values: Mapping[str, object]) -> bool:
+    """Whether a sentence's interval ends on zero, as printed. Beside "no clear difference", that needs explaining."""
+    ends = _END_OF_A_DIFFERENCE.findall(entry) if entry.endswith((".", "。")) else []
+    return [float(_WORDING.vformat(end, (), values)) for end in ends].count(0) == 1
 
 
 @dataclass(frozen=True)
@@ -114,7 +124,10 @@ class Text:
     def __call__(self, key: str, /, **values: object) -> str:
         entry = _visible(self.language, self.page, self.case)[key]
         # An entry without values is left alone, so that the braces of a formula need no escaping.
-        return _WORDING.vformat(entry, (), values) if values else entry
+        if not values:
+            return entry
+        said = _WORDING.vformat(entry, (), values)
+        return self.sentences([said, self("touches_zero")]) if _touches_zero(entry, values) else said
 
     def __contains__(self, key: str) -> bool:
         return key in _visible(self.language, self.page, self.case)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from lib.course import questions
+from lib.course import outline, questions
 from lib.course.questions import Question
 from lib.rooms.showing import Showing
 from lib.ui import state
@@ -10,7 +10,7 @@ from lib.ui.record import kept
 from lib.ui.state import Setting
 from lib.ui.workshop import room
 
-_GUESS = Setting("guess", ("ask", "skip"), "ask")
+_GUESS = Setting("guess", ("ask", "skip"), "")
 
 
 def ask(question: Question, *, label: str | None = None, counts: bool = True, horizontal: bool = False) -> int | None:
@@ -69,47 +69,56 @@ def _which_counts(question: Question) -> str:
 
 
 def ask_and_explain(question: Question, showing: Showing | None = None) -> None:
-    showing, answers = showing or room.showing(), state.visit().progress.answers
     # One frame, so that an explanation appearing does not move the questions after it.
     with st.container(gap="xsmall"):
-        chosen = ask(question)
-        if chosen and not showing.holds_back(question.name):
-            changed = f"\n\n{_which_counts(question)}" if answers.get(question.name, chosen) != chosen else ""
-            st.markdown(f"> {explanation(question, chosen)}{changed}")
-        elif earlier := _recap_of(question, showing):
-            st.markdown(earlier)
+        if said := _response(question, ask(question), showing or room.showing()):
+            st.markdown(said)
 
 
 def is_waiting() -> bool:
     """Whether the open lesson still holds back the answer to its prediction."""
     current = state.visit()
+    if current.page not in outline.NUMBERED:
+        return False
     asked = questions.select("prediction", lesson=current.page, case=current.case_name)
-    guessed = all(questions.as_answered(question, current.progress.chosen) for question in asked)
-    return not (guessed or _GUESS.value == "skip" or current.page in current.opened_by_link)
+    if all(questions.as_answered(question, current.progress.chosen) for question in asked):
+        return False
+    return _GUESS.value == "ask" if _GUESS.value else current.page not in current.opened_by_link
+
+
+def _response(question: Question, chosen: int | None, showing: Showing) -> str:
+    """To the option that is chosen now, or else to an answer from before."""
+    if not chosen or showing.holds_back(question.name):
+        return _recap_of(question, showing)
+    is_changed = state.visit().progress.answers.get(question.name, chosen) != chosen
+    return f"> {explanation(question, chosen)}" + (f"\n\n{_which_counts(question)}" if is_changed else "")
 
 
 def prediction(lesson: str) -> None:
-    text = state.visit().text.of("questions")
-    asked = questions.select("prediction", lesson=lesson, case=state.visit().case_name)
-    if not asked:
-        return
-    [question] = asked
-    with st.container(gap="xsmall"):
-        if ask(question, label=text("predict", question=text(f"{question.name}.ask")), horizontal=True):
-            # A lesson whose answer is not on its first tab says where it is.
-            own = state.visit().text
-            st.caption(own("noted") if "noted" in own else text("noted"))
-        elif is_waiting():
-            st.button(text("skip"), type="tertiary", key="skip", on_click=_GUESS.set, args=("skip",))
+    """The guess, and under it the answer."""
+    current = state.visit()
+    text = current.text.of("questions")
+    for question in questions.select("prediction", lesson=lesson, case=current.case_name):
+        with st.container(gap="xsmall"):
+            chosen = ask(question, label=text("predict", question=text(f"{question.name}.ask")), horizontal=True)
+            current.awaits_guess = is_waiting()
+            if current.awaits_guess:
+                st.button(text("skip"), type="tertiary", key="skip", on_click=_GUESS.set, args=("skip",))
+                return
+            showing = room.showing()
+            said = _response(question, chosen, showing)
+            if not said and _GUESS.value == "skip" and not showing.holds_back(question.name):
+                option, why = (text(f"{question.name}.{part}{question.right}") for part in ("option", "why"))
+                said = f"> {text('shown', option=option, why=why)}"
+            if said:
+                # A lesson whose picture for it is not on the first tab says where it is.
+                st.markdown(f"{said}\n\n{current.text('noted')}" if "noted" in current.text else said)
 
 
 def checks(lesson: str) -> None:
-    """Under their heading, and what became of the reader's guess."""
-    current, showing = state.visit(), room.showing()
-    recaps = (
-        _recap_of(each, showing) for each in questions.select("prediction", lesson=lesson, case=current.case_name)
-    )
-    st.markdown("\n".join([f"## {current.text('check')}", *recaps]), anchors=False)
-    for question in questions.select("check", lesson=lesson):
+    """A tool asks for no guess before it is used, so its prediction comes here."""
+    kinds, showing = ("check",) if lesson in outline.NUMBERED else ("prediction", "check"), room.showing()
+    st.markdown(f"## {state.visit().text('check')}", anchors=False)
+    for question in questions.select(*kinds, lesson=lesson):
         ask_and_explain(question, showing)
     room.notice()

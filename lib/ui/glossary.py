@@ -1,15 +1,16 @@
-"""The searchable glossary, for its own page and for its tab on `data`."""
+"""The searchable glossary."""
 
 import streamlit as st
 
-from lib.course.glossary import ENTRIES, search
+from lib.course.glossary import ENTRIES, guessed, named
 from lib.text import Text
 from lib.ui import controls, lesson, state
 
 
 def _entry(text: Text, name: str) -> None:
-    entry, local, english = ENTRIES[name], text(f"word.{name}.name"), Text("en", text.page)(f"word.{name}.name")
-    others = ", ".join(filter(None, [english if local != english else "", entry.also]))
+    entry, english = ENTRIES[name], Text("en", text.page)(f"word.{name}.name")
+    local, *other_names = text(f"word.{name}.name").split("、")
+    others = text.join(filter(None, [*other_names, english if local != english else "", entry.also]))
     heading = text("with_unit", name=f"**{local}**", unit=others) if others else f"**{local}**"
     sentences = [text(f"word.{name}.means"), *([] if entry.taught else [text("untaught")])]
     st.markdown(f"{heading}  \n{text.sentences(sentences)}")
@@ -21,9 +22,10 @@ def _entry(text: Text, name: str) -> None:
 def view() -> None:
     text = state.visit().text.of("glossary")
     words = controls.typed(st.text_input, "glossary", text("search"), "", max_chars=500, type="search", live=True)
-    found = search(text, words)
+    found = named(words)
     if not found:
-        st.markdown(text("nothing"))
+        found = guessed(text, words)
+        st.markdown(text("guessed" if found else "nothing"))
     with st.container(key="glossary", gap=None):
         for name in found:
             _entry(text, name)

@@ -38,11 +38,18 @@ def open(page: str) -> Text:
         st.markdown(text("scene"))
     if borrows:
         st.caption(text("borrowed"))
-    if page in outline.LESSONS:
-        define(*outline.DECLARED[page].terms[:1])
+    if page in outline.NUMBERED:
+        define(*_terms(page)[0])
         asking.prediction(page)
     state.visit().script = None
     return text
+
+
+def _terms(page: str) -> tuple[Sequence[str], Sequence[str]]:
+    """Those defined above the tabs, and below. Only a part's first lesson has to say at once who the patients are."""
+    declared = outline.DECLARED[page]
+    above = 1 if outline.PARTS.get(declared.part, ())[:1] == (page,) else 0
+    return declared.terms[:above], declared.terms[above:]
 
 
 def _definitions(text: Text, terms: Sequence[str]) -> list[str]:
@@ -95,7 +102,10 @@ def _tab_bar(bodies: Sequence[Callable[[], None]], run: Callable[[Callable[[], N
         labels, **controls.bound("tab", labels[index], lambda label: setting.set(names[labels.index(label)]))
     )
     with panels[index]:
-        run(bodies[index])
+        if index and held("tab"):
+            state.visit().script = None
+        else:
+            run(bodies[index])
 
 
 def tabs(*bodies: Callable[[], None]) -> None:
@@ -216,7 +226,7 @@ def close(**settings: object) -> None:
     `settings` fill script constants for every view.
     """
     text = state.visit().text
-    if notes := _definitions(text, outline.DECLARED[text.page].terms[1:]) + _about_the_patients(text):
+    if notes := _definitions(text, _terms(text.page)[1]) + _about_the_patients(text):
         st.caption(text.sentences(notes))
     _seed(text)
     st.markdown(f"## {text('trust')}\n{text('caveat')}", anchors=False)
@@ -225,9 +235,14 @@ def close(**settings: object) -> None:
     _code(text, settings)
     asking.checks(text.page)
     st.markdown(f"## {text('take_away')}\n{text('takeaways')}\n\n{text('names')}", anchors=False)
+    if text.page in outline.NUMBERED:
+        _way_on(text)
+
+
+def _way_on(text: Text) -> None:
     part = outline.DECLARED[text.page].part
     if text.page == outline.PARTS[part][-1]:
         link("quiz", text("closing_quiz"), tab=outline.QUIZZES[part][1])
-    following = outline.after(text.page, outline.LESSONS)
+    following = outline.after(text.page, outline.NUMBERED)
     if following and following not in state.visit().deployment.hidden:
         link(following, text("next", title=text(f"page.{following}")))

@@ -7,35 +7,63 @@ from typing import Any
 
 import streamlit as st
 
-from lib.course.outline import LESSONS, OPENING, PAGES, PARTS
+from lib.course.outline import DECLARED, DOORS, NUMBERED, PAGES, PARTS, QUIZZES
 from lib.text import Text
 
 FOLDER = Path(__file__).resolve().parents[2] / "pages"
+
+
+def title(text: Text, page: str) -> str:
+    words = text(f"page.{page}")
+    return text("numbered", number=NUMBERED.index(page) + 1, title=words) if page in NUMBERED else words
+
+
+def _page(name: str, words: str, is_listed: bool) -> Any:
+    path = {"url_path": "start", "default": True} if name == "home" else {"url_path": name}
+    return st.Page(FOLDER / f"{name}.py", title=words, visibility="visible" if is_listed else "hidden", **path)
 
 
 @cache
 def pages(language: str, hidden: frozenset[str] = frozenset()) -> dict[str, Any]:
     """Cached, because making a page looks at its file. A hidden page is out of the menu, and its URL still works."""
     text = Text(language)
-
-    def page(name: str, **options: Any) -> Any:
-        title = text(f"page.{name}")
-        numbered = text("numbered", number=LESSONS.index(name) + 1, title=title) if name in LESSONS else title
-        return st.Page(FOLDER / f"{name}.py", title=numbered, **options)
-
     return {
-        **{name: page(name, url_path=name, visibility="hidden" if name in hidden else "visible") for name in PAGES[1:]},
-        "home": page("home", url_path="start", default=True),
+        **{name: _page(name, title(text, name), name not in hidden) for name in PAGES},
         # The default page has no path of its own, so a hidden twin answers at /home.
-        "/home": page("home", url_path="home", visibility="hidden"),
+        "/home": st.Page(FOLDER / "home.py", title=text("page.home"), url_path="home", visibility="hidden"),
     }
 
 
-def navigate(language: str, hidden: frozenset[str] = frozenset()) -> Any:
-    """Draw the menu, and return the page to run."""
-    text, made = Text(language), pages(language, hidden)
-    sections = {"": (*OPENING, "/home"), **{text(f"part.{part}"): names for part, names in PARTS.items()}}
-    # Copies: Streamlit marks the chosen page and running it clears the mark, and even one visitor's runs can overlap.
-    return st.navigation(
-        {title: [copy(made[name]) for name in names] for title, names in sections.items()}, expanded=True
-    )
+def _part_of(page: str) -> str:
+    return DECLARED[page].part if page in NUMBERED else "more"
+
+
+@cache
+def _sections(language: str, hidden: frozenset[str], part: str) -> dict[str, list[Any]]:
+    """The four doors, and then the lessons of the open part. Elsewhere, each part is one entry, its first lesson."""
+    text = Text(language)
+    if part in QUIZZES:
+        listed = {name: title(text, name) for name in PARTS[part]}
+    else:
+        listed = {"story": title(text, "story")} | {PARTS[each][0]: text(f"part.{each}") for each in QUIZZES}
+        listed |= {name: title(text, name) for name in PARTS["more"] if name not in DOORS}
+    unlisted = [_page(name, title(text, name), False) for name in PAGES if name not in (*DOORS, *listed)]
+    return {
+        "": [*(pages(language, hidden)[name] for name in (*DOORS, "/home")), *unlisted],
+        text(f"part.{part}"): [_page(name, words, name not in hidden) for name, words in listed.items()],
+    }
+
+
+def navigate(language: str, hidden: frozenset[str] = frozenset(), last: str = "") -> Any:
+    """Draw the menu, and return the page to run.
+
+    Only drawing the menu tells which page is wanted. So it is drawn for the `last` page, and again if that was wrong.
+    """
+
+    def draw(part: str) -> Any:
+        # Copies: Streamlit marks the chosen page and running it clears the mark, and one visitor's runs can overlap.
+        sections = {words: list(map(copy, made)) for words, made in _sections(language, hidden, part).items()}
+        return st.navigation(sections, expanded=True)
+
+    page = draw(_part_of(last))
+    return page if _part_of(page.url_path) == _part_of(last) else draw(_part_of(page.url_path))

@@ -9,7 +9,7 @@ from pathlib import Path
 import streamlit as st
 
 from lib.charts import markup
-from lib.course.outline import ANY_CASE, LESSONS
+from lib.course.outline import ANY_CASE, NUMBERED
 from lib.server import deployment, guard, internals, savings, sessions, warmup
 from lib.text import LANGUAGES, Text
 from lib.ui import cached, cases, controls, menu, state
@@ -42,7 +42,9 @@ def _course_name() -> str:
 def _header(text: Text) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="header"):
         where = (
-            text("lesson_of", number=LESSONS.index(text.page) + 1, total=len(LESSONS)) if text.page in LESSONS else ""
+            text("lesson_of", number=NUMBERED.index(text.page) + 1, total=len(NUMBERED))
+            if text.page in NUMBERED
+            else ""
         )
         show(markup.tag("span", where or _course_name(), css="tr-eyebrow"))
         if text.page in ("story", *ANY_CASE):
@@ -79,7 +81,7 @@ def run() -> None:
     state.visit().deployment = deployment.read()
     parameters = state.read_shared()
     place.recall()
-    page = menu.navigate(state.language(), state.visit().deployment.hidden)
+    page = menu.navigate(state.language(), state.visit().deployment.hidden, state.visit().page)
     state.enter(page.url_path or "home", parameters)
     text = state.visit().text
     st.set_page_config(page_title=f"{page.title} · {_course_name()}", layout="wide", initial_sidebar_state=250)

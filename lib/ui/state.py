@@ -49,6 +49,8 @@ class Visit:
     deployment: Deployment = field(default_factory=Deployment)
     # Lessons whose link came with settings. They show everything at once, without waiting for a guess.
     opened_by_link: set[str] = field(default_factory=set)
+    # The open lesson is holding its answer back.
+    awaits_guess: bool = False
     # The lesson, or the story, that this browser had open last.
     last_read: str = ""
     last_seed: str = ""
@@ -199,7 +201,7 @@ def enter(page: str, parameters: dict[str, str]) -> None:
             current.shared.pop(SEED.name, None)
         if not arrived and COHORT not in st.query_params and page not in _OWN_COHORT:
             current.shared.pop(COHORT, None)
-    current.page, current.text = page, Text(language(), page)
+    current.page, current.text, current.awaits_guess = page, Text(language(), page), False
     if page in _FOLLOW_THE_CASE:
         show_case(current.shared.get(COHORT, HEART))
     else:
@@ -223,6 +225,11 @@ def write_url() -> None:
     url = current.settings() | {
         name: code for name, code in current.shared.items() if current.settings(name) is current.shared
     }
+    if current.awaits_guess and current.settings():
+        # A link with settings shows everything, and a reload would look like one.
+        url["guess"] = "ask"
+    elif url.get("guess") == "ask":
+        del url["guess"]
     if current.page == "story" and SCENE in st.query_params:
         url[SCENE] = st.query_params[SCENE]
     if (current.touched or not (current.is_first_run and st.context.url)) and url != st.query_params.to_dict():

@@ -132,7 +132,7 @@ def test_a_files_own_words_stay_text(browse, server, cohort):
     )
     page = browse(f"{server.url}/own_data")
     file = {"name": "<b>ward.csv", "mimeType": "text/csv", "buffer": "\n".join([",".join(names), *rows]).encode()}
-    refused = page.get_by_text("That file was not taken")
+    refused = page.get_by_text("The upload failed. If the file")
     expect(refused).to_be_hidden()
     page.locator("input[type=file]").set_input_files(file | {"buffer": bytes(21 * 2**20)})
     expect(refused).to_be_visible()
@@ -142,7 +142,7 @@ def test_a_files_own_words_stay_text(browse, server, cohort):
     choose(page, "Which column is the outcome?", names[0])
     expect(page.locator(".tr-message:visible")).to_contain_text(f"The outcome {names[0]} has 41 different values")
     tap(choose(page, "Which column is the outcome?", "**ill**"), "Run the audit")
-    for name in (*names, "<script>", "Planted noise"):
+    for name in (*names, "<script>", "Random numbers"):
         expect(page.locator(MAIN)).to_contain_text(name)
     assert "?" not in page.url
     report = page.context.new_page()

@@ -61,7 +61,7 @@ def test_a_paper_outlasts_a_reload_a_locked_phone_and_a_reset(browse, relay):
 
     tap(tap(page, "The questions"), "Lesson: Overfitting").reload()
     tap(settle(page), "Seed 42").get_by_role("button", name="Reset the seed").click()
-    expect(go(page, "9. Appraise a paper").locator(TICKED)).to_have_count(len(LESSON_OF))
+    expect(go(page, "Appraise a paper").locator(TICKED)).to_have_count(len(LESSON_OF))
 
     expect(tap(page, "New paper").locator(TICKED)).to_have_count(0)
     title.fill("A second")
@@ -126,7 +126,7 @@ def test_back_takes_one_step_to_an_address_that_reproduces_the_page(browse, serv
     settle(page).go_back()
     expect(page).to_have_url(f"{server.url}/workshop?tab=plan&minutes=30")
 
-    tap(go(page, "1. Read a tree"), "Seed 42").get_by_role("spinbutton").fill("7")
+    tap(go(page, "Part 1"), "Seed 42").get_by_role("spinbutton").fill("7")
     page.keyboard.press("Enter")
     expect(page).to_have_url(f"{server.url}/tree?seed=7")
     page.keyboard.press("Escape")

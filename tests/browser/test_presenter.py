@@ -127,7 +127,7 @@ def test_a_lesson_with_one_button_two_devices_and_phones_that_follow(browse, ser
     expect(phone.locator(PHONE)).to_contain_text(words.of("questions")("predict_tree.ask"))
 
     tap(remote, "More").get_by_role("button", name="Skip to the next step").click()
-    expect(host.locator(f"{SLIDE} h2")).to_have_text("Be the tree")
+    expect(host.locator(f"{SLIDE} h2")).to_have_text("Find the best cut")
     remote.keyboard.press("Escape")
     for _ in range(6):
         tap(remote, "Next")
@@ -263,7 +263,7 @@ def test_a_teachers_rooms_outlast_a_second_tab_a_cut_link_and_a_store_that_is_do
     expect(tap(phone, "Show my results").locator(MAIN)).to_contain_text("You scored")
 
     other = second_tab(host, f"{server.url}/importance", asleep=True)
-    tap(host, "Close the room").get_by_role("button", name="Stop all joining").click()
+    tap(host, "Close the room").get_by_role("button", name="Close it for good").click()
     tap(settle(host), "Open a new room")
     second = code.inner_text()
     tap(other, "This model relies on it to predict")
@@ -278,14 +278,14 @@ def test_a_teachers_rooms_outlast_a_second_tab_a_cut_link_and_a_store_that_is_do
 
     for link in (f"#host={key[:-3]}", f"&host={key[:-3]}"):
         host.goto(f"{server.url}/workshop?tab=lead{link}")
-        expect(host.locator(MAIN)).to_contain_text("may have been cut short")
+        expect(host.locator(MAIN)).to_contain_text("Part of the link may be missing")
         expect(code).to_have_text(second)
         expect(host).to_have_url(f"{server.url}/workshop?tab=lead&leading={second}")
 
     whole = rooms.path.read_bytes()
     try:
         rooms.path.write_bytes(whole[:-100])
-        expect(reload(host).locator(MAIN)).to_contain_text("Your key to the room is still in this browser")
+        expect(reload(host).locator(MAIN)).to_contain_text("This browser still remembers your room")
         expect(host.get_by_role("button", name="Open a room")).to_have_count(0)
         phone.goto(f"{server.url}/importance")
         tap(settle(phone), "This model relies on it to predict")

@@ -84,9 +84,9 @@ def proxy(tmp_path):
 
 def test_the_qr_link_keeps_a_base_path_that_ends_in_a_pages_name(browse):
     with serve("--server.baseUrlPath=heart-workshop", TREE_ROUNDS_WARM_UP="off") as mounted:
-        host = tap(go(browse(f"{mounted.url}/heart-workshop"), "Workshop"), Text("en", "workshop")("tab.lead"))
+        host = tap(go(browse(f"{mounted.url}/heart-workshop"), "Teach"), Text("en", "workshop")("tab.lead"))
         # Coming from the first page, the browser reports the bare base path.
-        go(go(tap(host, "Open a room"), "Start here"), "Workshop")
+        go(go(tap(host, "Open a room"), "Learn"), "Teach")
         expect(host.locator(MAIN)).to_contain_text(f"at {mounted.url}/heart-workshop/workshop")
 
 

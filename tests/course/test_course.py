@@ -57,7 +57,7 @@ def test_a_lesson_is_declared_under_its_own_name_and_keeps_its_own_words(name):
 
 def test_the_menu_keeps_the_order_of_the_course():
     assert ("home", "story", *(page for pages in outline.PARTS.values() for page in pages)) == outline.PAGES
-    assert [outline.after(page) for page in ("home", "appraise", "data")] == ["story", "boosting", None]
+    assert [outline.after(page) for page in ("home", "validation", "data")] == ["story", "boosting", None]
 
 
 def test_another_order_of_lessons_changes_no_answer(monkeypatch):
@@ -80,7 +80,14 @@ def test_the_second_part_has_its_own_quiz_with_a_topic_from_each_lesson():
 
 def test_answers_to_replaced_questions_are_kept_marked_and_exported():
     replaced = {name: each for name, each in questions.QUESTIONS.items() if each.replaced_by}
-    assert set(replaced) == {"predict_validation", "judge_later_year", "before_timing", "after_timing"}
+    assert set(replaced) == {
+        "predict_validation",
+        "judge_later_year",
+        "before_timing",
+        "after_timing",
+        "when_to_stop",
+        "before_shortcuts",
+    }
     for old in replaced.values():
         new = questions.QUESTIONS[old.replaced_by]
         assert (new.kind, new.lesson, new.topic) == (old.kind, old.lesson, old.topic)

@@ -1,4 +1,4 @@
-"""A lesson holds back the answer to its prediction, and nothing else, until the reader guesses."""
+"""A lesson holds back the answer to its prediction until the reader guesses, and then gives it in the same place."""
 
 from urllib.parse import parse_qsl
 
@@ -15,17 +15,17 @@ from tests.support import press, ran, url, visit, widget, words
 # The moves that bring the answer into view, the answer, and something beside it that is never held.
 HELD = {
     "tree": ([], "Missed: 16", "14/97 had disease"),
-    "splits": ([("toggle", "reveal", True)], "and gains 0.133", "Gini 0.497"),
+    "splits": ([("toggle", "reveal", True)], "and gains 0.133", "Gini is 0.497"),
     "overfitting": ([], "78.0% ±", "87.9%"),
     "forest": ([], "207/207", "32/42"),
     "importance": ([], "► Random ID", "Thallium scan"),
-    "leakage": ([], "The top column is", "useless on the ward"),
-    "thresholds": ("tab=prevalence", "Cases found: 38", "Accuracy misleads"),
+    "leakage": ([], "The model relies most on this column", "you could not use this model"),
+    "thresholds": ("tab=prevalence", "Cases found: 38", "could give the answer away"),
     "validation": ([("toggle", "reveal", True), ("radio", "predictors", "all")], "54/106", "104/137"),
-    "boosting": ("tab=contest", "0.796", "same 3,385 patients"),
+    "boosting": ("tab=contest", "0.796", "could give the answer away"),
     "imbalance": ([], "0.818", "Their mean is 35%"),
     "paper": ([], "49/309", "the AUC was 0.67"),
-    "explanations": ("tab=doubt&shuffled=1", "worthless, and its plot", "It is not a cause"),
+    "explanations": ("tab=doubt&shuffled=1", "worthless, and its plot", "could give the answer away"),
 }
 
 
@@ -53,12 +53,33 @@ def test_the_answer_waits_for_a_guess_or_for_just_show_me(lesson):
     assert skipped.session_state["visit"].progress.answers == {}
 
 
+@pytest.mark.parametrize("lesson", HELD)
+def test_the_answer_is_given_above_the_tabs(lesson):
+    [question], text = questions.select("prediction", lesson=lesson), Text("en", "questions")
+
+    def above_the_tabs(app):
+        return "".join(each.value for each in app.markdown[:3])
+
+    wrong = next(option for option in question.options if option != question.right)
+    guessed = ran(widget(visit(lesson), "radio", question.name).set_value(wrong))
+    assert text(f"{question.name}.why{wrong}") in above_the_tabs(guessed)
+    assert text(f"{question.name}.why{question.right}") in above_the_tabs(press(visit(lesson), "Just show me"))
+
+
+def test_a_reload_gives_nothing_away_and_the_mark_for_that_goes_with_the_guess():
+    app = ran(widget(visit("overfitting"), "slider", "depth").set_value(9))
+    reloaded = visit("overfitting", **url(app))
+    assert ("Guess above" in words(reloaded), widget(reloaded, "slider", "depth").value) == (True, 9)
+    assert url(ran(widget(reloaded, "radio", "predict_overfitting").set_value(1))) == {"depth": "9"}
+
+
 @pytest.mark.parametrize(
     ("query", "shown"),
     [
         ({"guess": "skip"}, True),
         ({"depth": 3}, True),
         ({"tab": "read"}, True),
+        ({"tab": "read", "guess": "ask"}, False),
         ({"seed": 42, "lang": "en"}, False),
         ({"utm_source": "mail", "fbclid": "x"}, False),
     ],
@@ -95,7 +116,7 @@ def test_a_tree_leans_to_the_larger_class_when_disease_is_rare(cohort):
         )
     usual, when_rare = np.median(sensitivities, axis=0)
     assert when_rare < 0.5 < usual
-    assert "leans to the larger class" in words(visit("tree"))
+    assert "the tree can miss most cases" in words(visit("tree"))
 
 
 def test_the_dispute_over_code_four_waits_for_its_own_tab():

@@ -1,6 +1,7 @@
 """What a learner reads, and how settings travel."""
 
 import json
+import re
 import subprocess
 import sys
 import threading
@@ -13,7 +14,7 @@ from lib.cohorts import splitting
 from lib.course import outline, questions, runsheets
 from lib.experiments import tree
 from lib.server import warmup
-from lib.text import Text
+from lib.text import LANGUAGES, Text
 from lib.ui import cached
 from tests.support import ROOT, press, ran, url, visit, widget, words
 
@@ -25,11 +26,11 @@ from tests.support import ROOT, press, ran, url, visit, widget, words
         ("tree", {"tab": "follow", "group": "missed"}, ["a missed case"]),
         ("tree", {"tab": "follow", "group": "own", "cp": 4, "ca": 2, "trestbps": 150}, ["50/51 had disease"]),
         ("tree", {"tab": "beat", "reveal": 1}, ["Your rule", "26/42"]),
-        ("splits", {}, ["Gini 0.497", "Keep looking"]),
+        ("splits", {}, ["Gini is 0.497", "Keep looking"]),
         (
             "splits",
             {"feature": "cp", "cut": 3.5},
-            ["(104 × 0.322 + 103 × 0.405) ÷ 207 = 0.363", "0.133", "found the root"],
+            ["(104 × 0.322 + 103 × 0.405) ÷ 207 = 0.363", "0.133", "found the tree's first question"],
         ),
         ("overfitting", {"depth": 1}, ["Underfitting"]),
         ("overfitting", {"depth": 12}, ["Overfitting.", "100%"]),
@@ -37,10 +38,10 @@ from tests.support import ROOT, press, ran, url, visit, widget, words
         ("overfitting", {"tab": "lottery"}, ["60% to 88%", "121/200"]),
         ("forest", {}, ["32/42", "43/48", "171/207"]),
         ("forest", {"tab": "contest"}, ["| 80 points | 28 points |", "| 63/90 | 29/90 |"]),
-        ("forest", {"tab": "variety", "source": "features", "features": 13}, ["With every finding on offer"]),
+        ("forest", {"tab": "variety", "source": "features", "features": 13}, ["When every finding is offered"]),
         ("importance", {"tab": "writing"}, ["“Calcified vessels ranked first"]),
         ("validation", {"reveal": 1, "predictors": "all"}, ["96% to 99% of patients", "scan for 42% to 90%"]),
-        ("splits", {"feature": "thal", "cut": 4.5, "seed": 9}, ["breaks the tie in favour of"]),
+        ("splits", {"feature": "thal", "cut": 4.5, "seed": 9}, ["breaks the tie by choosing"]),
         (
             "thresholds",
             {"tab": "prevalence", "prevalence": 1, "threshold": 95},
@@ -49,9 +50,9 @@ from tests.support import ROOT, press, ran, url, visit, widget, words
         ("appraise", {"tab": "example"}, ["missed 181 of 370 cases", "-0.003 (95% interval -0.024 to +0.019)"]),
         ("forest", {"trees": 1}, ["Only 73 of the 207"]),
         ("importance", {}, ["ranks 6 of 14"]),
-        ("importance", {"method": "permutation"}, ["exposed", "-0.4%"]),
-        ("leakage", {}, ["useless on the ward", "The top column is: Follow-up time"]),
-        ("leakage", {"time": 0}, ["with the leak gone"]),
+        ("importance", {"method": "permutation"}, ["makes almost no difference", "-0.4%"]),
+        ("leakage", {}, ["you could not use this model", "The top column is: Follow-up time"]),
+        ("leakage", {"time": 0}, ["With the leak gone"]),
         ("leakage", {"time": 0, "age": 0}, ["Your columns"]),
         ("leakage", {"tab": "lab"}, ["The wrong way scores higher", "intervals are too narrow"]),
         ("thresholds", {"tab": "prevalence"}, ["27.8%", "98.6%", "7.31", "Accuracy misleads"]),
@@ -181,8 +182,8 @@ def test_a_run_sheets_link_holds_settings_that_its_page_knows(step):
 
 def test_the_run_sheet_computes_what_the_room_will_see():
     sheet = words(visit("workshop", tab="plan", minutes=90, seed=7))
-    assert all(phrase in sheet for phrase in ("finds 26/42 cases", "from 60% to 88%", "in place 6"))
-    assert "Gini of 0.497 before the cut, and a best gain of 0.133" in sheet
+    assert all(phrase in sheet for phrase in ("finds 26/42 cases", "from 60% to 88%", "ranks number 6"))
+    assert "starts at 0.497, and the best question lowers it by 0.133" in sheet
     assert "137 positives in a thousand, of whom 38 had disease" in sheet
 
 
@@ -223,3 +224,34 @@ for page in sys.argv[2:]:
         [sys.executable, "-c", script, ROOT / "app.py", *pages], cwd=ROOT, capture_output=True, text=True
     )
     assert done.stdout.splitlines() == [f"{page} 1 0" for page in pages]
+
+
+def test_no_predictive_value_is_given_when_nobody_tests_positive():
+    page = words(visit("thresholds", tab="prevalence", threshold=98, prevalence=1))
+    assert ("0 test positive" in page, Text()("clinic.no_ppv") in page, "100.0%" in page) == (True, True, False)
+
+
+@pytest.mark.parametrize(("query", "far_ahead"), [({"guess": "skip"}, True), ({"time": 0}, False)])
+def test_a_column_is_called_far_ahead_only_with_twice_the_next_ones_importance(query, far_ahead):
+    page = words(visit("leakage", **query))
+    first, second = map(int, re.search(r"has (\d+)% of the importance, and the next has (\d+)%", page).groups())
+    assert (first >= 2 * second, "so far ahead" in page) == (far_ahead, far_ahead)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_menu_has_four_doors_and_at_most_a_dozen_entries_and_every_page_answers(language, monkeypatch):
+    drawn, navigation = [], st.navigation
+
+    def watched(sections, **options):
+        drawn[:] = [page for pages in sections.values() for page in pages]
+        return navigation(sections, **options)
+
+    monkeypatch.setattr(st, "navigation", watched)
+    listed = set()
+    for page in ("home", "tree", "boosting"):
+        visit(page, visit("home", lang=language), lang=language)
+        shown = [each for each in drawn if each.visibility == "visible"]
+        assert [each.title for each in shown[:4]] == [Text(language)(f"page.{door}") for door in outline.DOORS]
+        assert (len(shown) <= 12, len(drawn)) == (True, len(outline.PAGES) + 1)
+        listed |= {each.url_path or "home" for each in shown}
+    assert listed == set(outline.PAGES)

@@ -1,13 +1,12 @@
-"""Refereeing, appraising an abstract, the glossary and the second quiz, as a visitor uses them."""
+"""Refereeing, appraising an abstract and the second quiz, as a visitor uses them."""
 
 import re
 from unittest.mock import ANY
 
 import pytest
 
-from benchmarks.visitor import tabs_of
 from lib.charts import appraise
-from lib.course import glossary, outline, questions
+from lib.course import outline, questions
 from lib.course.appraisal import LESSON_OF
 from lib.experiments import paper
 from lib.measures import abstract
@@ -149,7 +148,7 @@ def test_matching_the_sensitivity_moves_the_threshold():
 
 
 def test_each_part_ends_with_its_own_quiz_and_the_second_leaves_the_first_alone():
-    for lesson, form in {"appraise": "after", "paper": "papers_after"}.items():
+    for lesson, form in {"validation": "after", "paper": "papers_after"}.items():
         assert f"tab={form}" in [link.proto.query_string for link in visit(lesson).get("page_link")]
     app = visit("quiz", tab="papers_before")
     for question in questions.select("papers_before"):
@@ -175,53 +174,3 @@ def test_the_first_parts_defaults_are_all_made_before_any_of_the_seconds():
         function.__module__.rpartition(".")[2] in outline.PARTS["papers"] for function, _ in defaults.jobs(["heart"])
     ]
     assert (second == sorted(second), set(second)) == (True, {True, False})
-
-
-@pytest.mark.parametrize(
-    ("language", "query", "first"),
-    [
-        ("en", "xgboost", ["boosting"]),
-        ("en", " C statistic ", ["auc"]),
-        ("en", "Ｆ１-score", ["f1"]),
-        ("en", "penalized regression", ["lasso"]),
-        ("en", "nomagram", ["nomogram"]),
-        ("en", "calib", ["calibration"]),
-        ("en", "XGBoost with SMOTE beat six other models, F1 0.54, and SHAP…", ["boosting", "f1", "shap", "smote"]),
-        ("en", "hazard ratios", ["cox"]),
-        ("zh-TW", "梯度提升", ["boosting"]),
-        ("zh-TW", "过拟合", ["overfitting"]),
-        ("zh-CN", "我们用SMOTE处理", ["smote"]),
-    ],
-)
-def test_the_glossary_finds_a_word_as_papers_spell_it(language, query, first):
-    assert glossary.search(Text(language, "glossary"), query)[: len(first)] == first
-
-
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_each_entry_has_two_sentences_and_leads_to_a_real_tab(language):
-    text = Text(language, "glossary")
-    for name, entry in glossary.ENTRIES.items():
-        assert len(re.findall(r"\.(?: |$)|。", text(f"word.{name}.means"))) == 2, name
-        assert entry.tab in tabs_of(entry.page) if entry.page else not entry.taught
-
-
-def test_the_glossary_keeps_the_english_and_says_what_is_not_taught():
-    app = visit("glossary", lang="zh-CN")
-    assert len(app.get("page_link")) == len(glossary.ENTRIES) - 1
-    for word in (
-        "LASSO",
-        "Cox",
-        "C-index",
-        "Nomogram",
-        "Neural network",
-        "Imputation",
-        "Bootstrap optimism",
-        "DeLong",
-        "NRI",
-    ):
-        app = ran(widget(app, "text_input", "glossary").set_value(word))
-        assert word in app.markdown[1].value
-        assert Text("zh-CN", "glossary")("untaught") in app.markdown[1].value
-    app = ran(widget(app, "text_input", "glossary").set_value("![zzz](qqq)"))
-    assert (app.markdown[1].value, "zzz" in words(app)) == (Text("zh-CN", "glossary")("nothing"), False)
-    assert "Gini impurity" in words(visit("data", tab="glossary"))

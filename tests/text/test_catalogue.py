@@ -196,3 +196,11 @@ def test_the_browsers_locale_chooses_the_language(locales, language):
 )
 def test_numbers_agree_with_their_words_and_zero_has_no_sign(key, values, words):
     assert words in Text("en", "thresholds")(key, **values)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize(("low", "touches"), [(0.0003, True), (-0.0003, True), (-0.002, False), (0.002, False)])
+def test_an_interval_that_ends_on_zero_says_so(language, low, touches):
+    text = Text(language, "boosting")
+    said = text("versus.unclear", lead=Estimate(0.018, low, 0.037))
+    assert (text("touches_zero") in said, "+0.000" in said, "+0.037" in said) == (touches, False, True)

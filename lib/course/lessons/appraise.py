@@ -7,7 +7,7 @@ _ask = partial(Question, lesson="appraise")
 
 LESSON = Lesson(
     name="appraise",
-    part="trees",
+    part="tools",
     main_control="cohort",
     questions=(
         _ask("predict_appraise", "prediction", right=1),

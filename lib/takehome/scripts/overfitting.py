@@ -67,4 +67,4 @@ for name, rows in {"Before": X_train.index, "After": swapped}.items():
     model = filling(DecisionTreeClassifier(max_depth=3, random_state=42)).fit(X.loc[rows], y[rows])
     calls.append(model.predict(X.loc[rest]))
     scorecard(name, y[rest], calls[-1])
-print(f"The verdict changed for {(calls[0] != calls[1]).sum()}/{len(rest)}")
+print(f"The prediction changed for {(calls[0] != calls[1]).sum()}/{len(rest)}")

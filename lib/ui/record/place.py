@@ -40,7 +40,10 @@ def way_back() -> dict[str, str]:
     """The parameters that open the last page read as it was left."""
     current = state.visit()
     shared = {"seed": current.last_seed, state.COHORT: current.last_case}
-    return current.by_page.get(current.last_read, {}) | {name: code for name, code in shared.items() if code}
+    own = current.by_page.get(current.last_read, {})
+    # Coming back must not give away an answer that was never guessed.
+    asking = {"guess": "ask"} if own and current.last_read not in current.opened_by_link else {}
+    return asking | own | {name: code for name, code in shared.items() if code}
 
 
 def to_keep() -> dict[str, object]:

@@ -71,15 +71,17 @@ def test_the_plans_name_only_figures_and_frames_that_exist(tables):
     for scene in scenes:
         stops = slides.SCENES[scene.name]
         assert (stops[0] is None) == bool(scene.invitation)
-        assert stops[-1] < len(scene.frames) if scene.invitation else stops[-1] == len(scene.frames) - 1
+        # A room makes the first scene's guess by a show of hands.
+        shows_all = not scene.invitation and scene.name != "meet"
+        assert stops[-1] == len(scene.frames) - 1 if shows_all else stops[-1] < len(scene.frames)
 
 
 @pytest.mark.parametrize(
     ("step", "phrases"),
     [
         ("flowchart", ["62% 26/42", "83% 40/48"]),
-        ("cut", ["Gini is 0.497", "lowers it by 0.133"]),
-        ("rare", ["positive: 137", "Of those, 38 had disease", "32/42"]),
+        ("cut", ["Gini impurity starts at 0.497", "lowers it by 0.133"]),
+        ("rare", ["calls 137 positive", "Of those, 38 had disease", "32/42"]),
         ("panel", ["100% 95/95", "32/42"]),
     ],
 )
@@ -105,7 +107,7 @@ def test_a_latecomer_lands_on_the_current_step_and_a_wanderer_waits_for_the_reve
 def test_each_phone_shows_its_own_split_and_the_projector_their_spread(host):
     show(host, "dealt.dealt.")
     scores = sorted(re.search(r"right for (\d+%)", words(join(host)))[1] for _ in range(3))
-    assert f"accuracy from {scores[0]} to {scores[-1]}" in words(press(host, "Next"))
+    assert f"accuracy ran from {scores[0]} to {scores[-1]}" in words(press(host, "Next"))
 
 
 def test_a_plan_is_adapted_saved_and_loaded_in_another_room(monkeypatch):
@@ -162,7 +164,7 @@ def test_an_edited_question_keeps_its_place_and_an_answered_one_its_words():
     assert reworded("Better?") == ["Better?", "Other?"]
     code = room.store().join(room.store().read(key_of(host)).code, "ann")
     room.store().answer(code, "ann", {plan_of(host).questions[0].name: 1})
-    assert (reworded("Best?"), "with the same words" in words(host)) == (["Better?", "Other?"], True)
+    assert (reworded("Best?"), "cannot change or remove it" in words(host)) == (["Better?", "Other?"], True)
 
 
 def test_a_phone_says_why_it_has_no_quiz_and_which_mark_the_room_keeps(host):
