@@ -93,7 +93,7 @@ def repair() -> None:
         paragraphs = after_correction(result)
         report({text("repair.before"): result.before, text("repair.after"): result.after}, "rest")
     else:
-        paragraphs = [forms.level_reading(text, fit)]
+        paragraphs = [forms.level_reading(text, fit), text("repair.name")]
         report({text(f"site.{name}"): site}, "away")
     slope = [text("repair.slope_of", patients=len(site.patients)), forms.spread_reading(text, fit)]
     if fit.spread in ("extreme", "timid"):

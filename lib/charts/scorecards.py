@@ -43,7 +43,7 @@ def _cells(text: Text, scores: Scores) -> dict[str, Markup]:
 
 def _confusion(text: Text, scores: Scores, title: str = "") -> Markup:
     return table(
-        [title, text("score.called_ill"), text("score.called_well")],
+        [title or text("score.table"), text("score.called_ill"), text("score.called_well")],
         [[text("ill"), scores.found, scores.missed], [text("well"), scores.false_alarms, scores.cleared]],
     )
 

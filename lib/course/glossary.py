@@ -50,7 +50,7 @@ ENTRIES = {
     "cross_validation": GlossaryEntry("overfitting", "depth", "k-fold, internal validation, nested cross-validation"),
     "external": GlossaryEntry("validation", "travel", "temporal validation, generalisability, transportability"),
     "f1": GlossaryEntry("imbalance", "measures", "F1, F-score, F-measure"),
-    "feature": GlossaryEntry("tree", "read", "predictor, input"),
+    "feature": GlossaryEntry("tree", "follow", "finding, predictor, input"),
     "feature_selection": GlossaryEntry(
         "paper", "write", "univariable screening, recursive feature elimination, RFE, stepwise selection, Boruta"
     ),
@@ -61,8 +61,8 @@ ENTRIES = {
     "importance": GlossaryEntry(
         "importance",
         "plant",
-        "variable importance, permutation importance, Gini importance, mean decrease in impurity,"
-        " mean decrease in accuracy",
+        "variable importance, impurity importance, permutation importance, Gini importance,"
+        " mean decrease in impurity, mean decrease in accuracy",
     ),
     "leakage": GlossaryEntry("leakage", "too_good", "data leakage, target leakage"),
     "learning_rate": GlossaryEntry("boosting", "rounds", "early stopping"),
@@ -76,7 +76,7 @@ ENTRIES = {
     "precision_recall": GlossaryEntry("imbalance", "measures", "PR curve, AUPRC, PR-AUC, average precision"),
     "pruning": GlossaryEntry("overfitting", "brakes"),
     "recall": GlossaryEntry("imbalance", "measures", "sensitivity, true positive rate"),
-    "reporting": GlossaryEntry("appraise", "questions", "TRIPOD, PROBAST, risk of bias, applicability"),
+    "reporting": _untaught("appraise", "questions", "TRIPOD, PROBAST, risk of bias, applicability"),
     "sample_size": GlossaryEntry("appraise", "numbers", "events per variable, EPV, Riley"),
     "seed": GlossaryEntry("overfitting", "lottery", "random state"),
     "shap": GlossaryEntry("explanations", "patient", "SHAP, Shapley, waterfall plot, force plot, explainable AI"),
@@ -93,8 +93,8 @@ ENTRIES = {
     ),
     "validation_cohort": GlossaryEntry(
         "validation",
-        "travel",
-        "derivation cohort, development cohort, training cohort, test cohort, validation set, another hospital",
+        "why",
+        "derivation cohort, development cohort, training cohort, test cohort, validation set",
     ),
     "case_mix": GlossaryEntry("validation", "why", "spectrum bias, dataset shift, covariate shift, domain shift"),
     "recalibration": GlossaryEntry(
@@ -102,7 +102,7 @@ ENTRIES = {
         "repair",
         "recalibration in the large, model updating, intercept update, Platt scaling, isotonic regression",
     ),
-    "comparator": GlossaryEntry("paper", "write", "baseline, baseline model, benchmark"),
+    "comparator": GlossaryEntry("paper", "referee", "baseline, baseline model, benchmark"),
     "mtry": GlossaryEntry("forest", "variety", "mtry, max_features, √p, findings offered"),
     "interval": GlossaryEntry("tree", "read", "CI, 95% CI, 95% interval"),
     "c_index": _untaught("thresholds", "threshold", "concordance index, Harrell's C"),
@@ -179,6 +179,7 @@ _OPPOSITES = re.findall(
 )
 # In an abbreviation, one other letter makes another word.
 _SHORTEST_TO_GUESS = 5
+_CLOSE_SPELLING = 0.8
 # Names that a pasted sentence is more likely to use in another sense.
 _EVERYDAY_WORDS = ("or", "ml", "hr", "km", "baseline")
 
@@ -207,10 +208,10 @@ def _closeness(name: str, query: str) -> int:
     return int(f" {query}" in f" {name}")
 
 
-def _could_be_a_slip(query: str, name: str) -> bool:
+def _likeness(query: str, name: str) -> float:
     if any(a in query and a not in name and b in name for pair in _OPPOSITES for a, b in (pair, pair[::-1])):
-        return False
-    return min(len(query), len(name)) >= _SHORTEST_TO_GUESS and SequenceMatcher(None, name, query).ratio() >= 0.8
+        return 0
+    return SequenceMatcher(None, name, query).ratio() if min(len(query), len(name)) >= _SHORTEST_TO_GUESS else 0
 
 
 def named(words: str) -> list[str]:
@@ -223,9 +224,11 @@ def named(words: str) -> list[str]:
 
 
 def guessed(text: Text, words: str) -> list[str]:
-    """Entries with a name that is spelled nearly so, or else with these words in their meaning."""
+    """The entry whose name is spelled most nearly so, or else those with these words in their meaning."""
     query = _plain(words)
-    near = [entry for entry in ENTRIES if any(_could_be_a_slip(query, name) for name in _names(entry))]
+    likeness = {entry: max(_likeness(query, name) for name in _names(entry)) for entry in ENTRIES}
+    enough = max(_CLOSE_SPELLING, *likeness.values())
+    near = [entry for entry in ENTRIES if likeness[entry] >= enough]
     return near or [entry for entry in ENTRIES if query and f" {query}" in " " + _plain(text(f"word.{entry}.means"))]
 
 

@@ -82,6 +82,7 @@ class Opening:
 @dataclass(frozen=True, kw_only=True)
 class Lesson:
     """`main_control` names the widget that benchmarks move. `terms`, from `term.<name>`, are defined on the page.
+    `held_tabs` would give the prediction's answer away, so they wait for a guess.
 
     `slow_defaults` lists what the tabs open on, first tab first. They are made ahead; see `lib/server/prepared.py`.
     A lesson for `any_case` follows the visitor's choice of patients.
@@ -92,6 +93,7 @@ class Lesson:
     main_control: str
     questions: tuple[Question, ...]
     terms: tuple[str, ...] = ()
+    held_tabs: tuple[str, ...] = ()
     any_case: bool = False
     slow_defaults: Callable[[Opening], Sequence[Work]] = field(default=lambda opening: ())
 

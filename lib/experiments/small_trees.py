@@ -35,7 +35,7 @@ def weak_question(patients: Cohort) -> Node:
 
 
 @dataclass(frozen=True)
-class Sketch:
+class DrawnTree:
     """One tree: each leaf's vote by its path, and the leaf that the followed patient reaches."""
 
     votes: dict[str, bool]
@@ -49,7 +49,7 @@ class SmallForest:
     test: Cohort
     votes: np.ndarray
     followed: int
-    sketches: tuple[Sketch, ...]
+    sketches: tuple[DrawnTree, ...]
 
     @property
     def risks(self) -> np.ndarray:
@@ -78,9 +78,9 @@ def small_forest(cohort: Cohort) -> SmallForest:
     outvoted = ~right[0] & (right[:DRAWN].mean(axis=0) > 0.5) & (right.mean(axis=0) > 0.5)
     followed = int(np.argmax(2 * outvoted + test.y))
 
-    def sketch(tree: Any) -> Sketch:
+    def sketch(tree: Any) -> DrawnTree:
         paths = _leaf_paths(tree)
         leaves = {path: bool(tree.value[node, 0, 1] > 0.5) for node, path in paths.items()}
-        return Sketch(leaves, paths[tree.apply(test.X32)[followed]])
+        return DrawnTree(leaves, paths[tree.apply(test.X32)[followed]])
 
     return SmallForest(test, votes, followed, tuple(map(sketch, trees[:DRAWN])))

@@ -5,7 +5,7 @@ import numpy as np
 from lib.charts import wording
 from lib.cohorts.patients import Cohort
 from lib.experiments.rules import Node
-from lib.experiments.small_trees import DEPTH, Sketch
+from lib.experiments.small_trees import DEPTH, DrawnTree
 from lib.story import stage
 from lib.story.stage import MIDDLE, SIDE, Places, Shape, box, label, line, pile
 from lib.text import Text
@@ -83,7 +83,7 @@ class DeepTree:
         ]
 
 
-def sketch(tree: Sketch, centre: float, top: float, width: float) -> tuple[list[Shape], list[Spot]]:
+def sketch(tree: DrawnTree, centre: float, top: float, width: float) -> tuple[list[Shape], list[Spot]]:
     """Its shapes, and the followed patient's way from the root to a leaf."""
     drop, leaf = width / 5, width / 11
 

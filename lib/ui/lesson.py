@@ -102,7 +102,7 @@ def _tab_bar(bodies: Sequence[Callable[[], None]], run: Callable[[Callable[[], N
         labels, **controls.bound("tab", labels[index], lambda label: setting.set(names[labels.index(label)]))
     )
     with panels[index]:
-        if index and held("tab"):
+        if text.page in outline.DECLARED and names[index] in outline.DECLARED[text.page].held_tabs and held("tab"):
             state.visit().script = None
         else:
             run(bodies[index])

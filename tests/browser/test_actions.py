@@ -202,7 +202,7 @@ def test_going_on_where_you_were_keeps_the_tab_and_the_seed(browse, server):
     page = browse(f"{server.url}/tree?seed=7", width=390)
     expect(tap(page, "Write your own rule")).to_have_url(re.compile("tab=beat"))
     page.goto(server.url)
-    page.get_by_role("link", name="Go on where you were").click()
+    page.get_by_role("link", name="Continue:").click()
     expect(page.get_by_role("tab", selected=True)).to_have_text("Write your own rule")
     expect(page.locator(".st-key-split")).to_contain_text("Seed 7")
 

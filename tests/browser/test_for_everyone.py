@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from lib.course.outline import LESSONS, PAGES
+from lib.course.outline import NUMBERED, PAGES, PARTS, QUIZZES
 from lib.text import Text
-from tests.browser.driving import CHART, MAIN, serious_faults, settle
+from tests.browser.driving import CHART, MAIN, serious_faults, settle, tap
 
 TOO_WIDE = f"""() =>
     [...document.querySelectorAll('{MAIN} :is(svg.marks, .tr-node, table, [role=tab])')]
@@ -20,12 +20,18 @@ def faults(page, scope=MAIN):
     return page.evaluate(TOO_WIDE) + serious_faults(page, scope)
 
 
+def way_to(name):
+    """The menu's entries to press, from the page before. A part's first lesson is listed under the part's name."""
+    text, parts = Text(), {PARTS[part][0]: part for part in QUIZZES}
+    return [text("page.home"), text(f"part.{parts[name]}")] if name in parts else [text(f"page.{name}")]
+
+
 def check_first_screen(page, name):
     """The menu has closed, and every tab and the start of the picture are in sight."""
     expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
     for tab in page.get_by_role("tab").all():
         expect(tab).to_be_in_viewport(ratio=0.99)
-    if name in LESSONS and name != "appraise":
+    if name in NUMBERED:
         assert page.locator(f"{CHART}, .tr-flow").first.bounding_box()["y"] < 700
 
 
@@ -33,15 +39,18 @@ def check_first_screen(page, name):
 @pytest.mark.long
 def test_every_page_fits_and_axe_finds_nothing_serious(browse, server, width, theme, tabs):
     page, found = browse(server.url, width, color_scheme=theme, reduced_motion="reduce"), {}
-    for index, name in enumerate(PAGES):
+    for name in PAGES:
         # By the menu, which is much quicker than loading the app again.
-        if width < 700:
-            page.get_by_test_id("stExpandSidebarButton").click()
-        page.get_by_test_id("stSidebarNavLink").nth(index).dispatch_event("click")
+        for entry in way_to(name):
+            if width < 700:
+                settle(page).get_by_test_id("stExpandSidebarButton").click()
+            settle(page).get_by_test_id("stSidebarNavLink").filter(has_text=entry).first.dispatch_event("click")
         expect(page.locator(f"{MAIN} h1")).to_have_text(Text("en", name)("title"))
         found[name] = faults(settle(page))
         if width < 700:
             check_first_screen(page, name)
+        if name in NUMBERED:
+            tap(page, "Just show me")
         for tab in page.get_by_role("tab").all()[1:tabs]:
             tab.click()
             # What surrounds the tabs was checked with the first.

@@ -68,9 +68,9 @@ def test_the_widest_table_and_its_tabs_fit_the_narrowest_phone(browse, server):
 
 
 def test_the_keyboard_the_menu_and_the_back_button(browse, server):
-    page = browse(f"{server.url}/tree")
+    page = browse(f"{server.url}/tree?guess=skip")
     page.get_by_role("slider").press("ArrowLeft")
-    expect(page.locator(MAIN)).to_contain_text("Each of the 4 rounded leaves")
+    expect(page.locator(MAIN)).to_contain_text("The 4 rounded boxes")
     page.get_by_role("tab").first.press("ArrowRight")
     page.keyboard.press("Enter")
     expect(page).to_have_url(re.compile("tab=follow"))
@@ -177,7 +177,7 @@ def test_a_downloaded_report_leaves_its_address_with_the_file(browse, server):
 
 
 def test_a_tab_that_reruns_alone_leaves_nothing_stale(browse, server):
-    page = browse(f"{server.url}/tree")
+    page = browse(f"{server.url}/tree?guess=skip")
     page.get_by_role("slider").press("ArrowLeft")
     expect(page).to_have_url(re.compile("depth=2"))
     expect(tap(settle(page), "The code").get_by_test_id("stCode")).to_contain_text("DEPTH = 2")
@@ -212,5 +212,5 @@ def test_the_patients_are_chosen_by_touch_and_outlast_back_a_reload_and_a_new_vi
     page.go_back()
     expect(page.locator("h1")).to_contain_text("will die")
     settle(page).goto(server.url)
-    page.get_by_role("link", name="Go on where you were").tap()
+    page.get_by_role("link", name="Continue:").tap()
     expect(page.locator("h1")).to_contain_text("will die")

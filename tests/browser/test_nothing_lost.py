@@ -106,7 +106,7 @@ def test_a_reload_shows_every_tap_and_the_recap_is_of_the_answer_that_counts(bro
     page.reload()
     expect(page.locator(TICKED)).to_have_count(6)
     expect(page.get_by_role("radio", name=right, exact=True)).to_be_checked()
-    expect(page.locator(MAIN)).to_contain_text(re.compile(f"You said: {wrong}\\s*Not quite"))
+    expect(page.locator(MAIN)).to_contain_text(words("first_counts", option=wrong))
     expect(browse(page.url).locator(TICKED)).to_have_count(0)
 
 

@@ -96,11 +96,11 @@ def reader(request, dead_end):
 def test_the_story_plays_and_keeps_its_place(reader, server):
     reader.browser.get(f"{server.url}/story?scene=1")
     reader.click(".story nav button", "Next")
-    reader.find(".story .place", "2/11")
+    reader.find(".story .place", "2/13")
     reader.click(".story .picture", across=0.588)
     reader.find(".story .score", "Sensitivity 93/137 · Specificity 117/160")
     reader.browser.refresh()
-    reader.find(".story .place", "2/11")
+    reader.find(".story .place", "2/13")
 
 
 def test_a_guess_is_kept(reader, server):

@@ -122,7 +122,7 @@ def test_a_lesson_with_one_button_two_devices_and_phones_that_follow(browse, ser
     # They wander off, the room moves on, and they come back to it.
     expect(tap(phone, words("seat.wander")).locator(PHONE)).to_have_count(0)
     tap(remote, "Next")
-    expect(remote.locator(MAIN)).to_contain_text("A tree that finds 26/42 cases")
+    expect(remote.locator(MAIN)).to_contain_text("the tree finds 26/42 cases")
     tap(phone, words("to_room", code=code))
     expect(phone.locator(PHONE)).to_contain_text(words.of("questions")("predict_tree.ask"))
 

@@ -90,6 +90,14 @@ def test_answering_the_flowcharts_questions_leads_to_the_patients_that_it_counts
     assert (covered == 1).all()
 
 
+def test_yes_is_always_the_first_branch_and_holds_those_who_answer_yes(split, train):
+    drawn = parsed(flowchart.flowchart(TREE, growth.growth(split.train).root))
+    forks = [[said(item.find("span")) for item in each] for each in drawn.iter("ul") if len(each) == 2]
+    assert set(map(tuple, forks)) == {("Yes", "No")}
+    root, yes, *_ = (said(each) for each in drawn.iter("div") if "tr-node" in each.get("class", ""))
+    assert ("code 4?" in root, count(train["ill"][train["cp"] == 4]) in yes) == (True, True)
+
+
 def test_a_crowd_has_a_mark_for_each_patient_and_only_the_path_is_lit(split):
     step = growth.growth(split.train).step(2)
     boxes = [
@@ -101,8 +109,8 @@ def test_a_crowd_has_a_mark_for_each_patient_and_only_the_path_is_lit(split):
         ill, total = map(int, re.search(r"(\d+)/(\d+)", said(box)).groups())
         crowd = {mark.get("style"): mark.text or "" for mark in box.find("span[@class='tr-crowd']")}
         assert crowd == {f"color:{ORANGE}": "▲" * ill, f"color:{BLUE}": "●" * (total - ill)}
-    assert [box.get("aria-current") for box in boxes] == [None, "step", None, None, None]
-    assert ["Not opened yet" in said(box) for box in boxes] == [False, False, True, True, True]
+    assert [box.get("aria-current") for box in boxes] == [None, None, "step", None, None]
+    assert ["Not opened yet" in said(box) for box in boxes] == [False, True, False, True, True]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The glossary, as someone who is holding a paper uses it."""
 
 import re
+from functools import cache
 
 import pytest
 
@@ -113,14 +114,16 @@ def test_every_name_under_in_a_paper_has_an_entry(language):
     assert terms or language != "en"
 
 
+@cache
+def entries_named_on(page, tab):
+    """In the page's opening words or the tab itself, and not in what the lesson has below every tab."""
+    app = visit(page, tab=tab)
+    panel = app.tabs[tabs_of(page).index(tab)]
+    labels = [each.label for kind in ("radio", "slider", "select_slider", "text_input") for each in panel.get(kind)]
+    labels += [option for radio in panel.radio for option in radio.options]
+    return glossary.named(" ".join([app.title[0].value, app.markdown[0].value, panel.label, words(panel), *labels]))
+
+
 def test_each_link_reaches_a_tab_that_shows_the_term():
-    """In the tab itself, and not in the words that the lesson has above and below every tab."""
-    shown, absent = {}, []
-    for name, entry in glossary.ENTRIES.items():
-        if entry.taught:
-            if (place := (entry.page, entry.tab)) not in shown:
-                tab = visit(entry.page, tab=entry.tab).tabs[tabs_of(entry.page).index(entry.tab)]
-                shown[place] = glossary.named(f"{tab.label} {words(tab)}")
-            if name not in shown[place]:
-                absent.append((name, *place))
-    assert absent == []
+    taught = {name: entry for name, entry in glossary.ENTRIES.items() if entry.taught}
+    assert [name for name, entry in taught.items() if name not in entries_named_on(entry.page, entry.tab)] == []

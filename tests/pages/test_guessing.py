@@ -5,6 +5,7 @@ from urllib.parse import parse_qsl
 import numpy as np
 import pytest
 
+from benchmarks.visitor import tabs_of
 from lib.cohorts import splitting
 from lib.course import outline, questions
 from lib.experiments.models import small_tree
@@ -140,3 +141,11 @@ def test_home_takes_up_a_stored_place(stored, language, offered, monkeypatch):
     text, labels = Text(language, "home"), [link.proto.label for link in ran(app).get("page_link")]
     assert labels[0] == text("start")
     assert (labels[1] == text("resume", title=text("page.forest"))) == bool(offered)
+
+
+@pytest.mark.parametrize("lesson", HELD)
+def test_no_other_tab_gives_the_answer_away(lesson):
+    pages = {tab: words(visit(lesson, tab=tab, guess="ask")) for tab in tabs_of(lesson)[1:]}
+    assert [tab for tab, page in pages.items() if HELD[lesson][1] in page] == []
+    held = tuple(tab for tab, page in pages.items() if Text()("held.tab") in page)
+    assert held == outline.DECLARED[lesson].held_tabs

@@ -51,7 +51,7 @@ from tests.support import ROOT, press, ran, url, visit, widget, words
         ("forest", {"trees": 1}, ["Only 73 of the 207"]),
         ("importance", {}, ["ranks 6 of 14"]),
         ("importance", {"method": "permutation"}, ["makes almost no difference", "-0.4%"]),
-        ("leakage", {}, ["you could not use this model", "The top column is: Follow-up time"]),
+        ("leakage", {}, ["you could not use this model", "this column: **Follow-up time**"]),
         ("leakage", {"time": 0}, ["With the leak gone"]),
         ("leakage", {"time": 0, "age": 0}, ["Your columns"]),
         ("leakage", {"tab": "lab"}, ["The wrong way scores higher", "intervals are too narrow"]),
@@ -137,7 +137,7 @@ def test_settings_go_to_the_url_survive_a_page_switch_and_reset(cohort):
 @pytest.mark.parametrize("nonsense", ["banana", "-1", "99999999999999999999", "3.7", "²", "", "<script>"])
 def test_a_nonsense_parameter_means_the_default(nonsense):
     app = visit("tree", **dict.fromkeys(("depth", "seed", "tab", "view", "lang"), nonsense))
-    assert (words(app), url(app)) == (words(visit("tree", guess="skip")), {})
+    assert (words(app), url(app)) == (words(visit("tree", tab="read")), {})
 
 
 def test_a_language_switch_keeps_everything_and_refits_nothing(monkeypatch):
@@ -184,7 +184,7 @@ def test_the_run_sheet_computes_what_the_room_will_see():
     sheet = words(visit("workshop", tab="plan", minutes=90, seed=7))
     assert all(phrase in sheet for phrase in ("finds 26/42 cases", "from 60% to 88%", "ranks number 6"))
     assert "starts at 0.497, and the best question lowers it by 0.133" in sheet
-    assert "137 positives in a thousand, of whom 38 had disease" in sheet
+    assert "calls 137 in 1,000 people positive. Of those, 38 had disease" in sheet
 
 
 def test_the_first_answer_counts_and_every_option_explains_itself():

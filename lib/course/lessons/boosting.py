@@ -34,6 +34,7 @@ LESSON = Lesson(
     name="boosting",
     part="papers",
     main_control="trees",
+    held_tabs=("contest",),
     terms=("support", "risk_call"),
     slow_defaults=_slow_defaults,
     questions=(

@@ -34,6 +34,7 @@ LESSON = Lesson(
     name="explanations",
     part="papers",
     main_control="patient",
+    held_tabs=("doubt",),
     terms=("support", "risk_call"),
     slow_defaults=_slow_defaults,
     questions=(

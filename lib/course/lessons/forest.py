@@ -31,6 +31,7 @@ LESSON = Lesson(
     name="forest",
     part="trees",
     main_control="trees",
+    held_tabs=("patient",),
     terms=("outcome",),
     any_case=True,
     slow_defaults=_slow_defaults,

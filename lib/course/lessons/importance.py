@@ -34,6 +34,7 @@ LESSON = Lesson(
     name="importance",
     part="trees",
     main_control="method",
+    held_tabs=("values",),
     terms=("outcome", "fluoroscopy"),
     any_case=True,
     slow_defaults=_slow_defaults,

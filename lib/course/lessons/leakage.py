@@ -37,6 +37,7 @@ LESSON = Lesson(
     name="leakage",
     part="trees",
     main_control="pills",
+    held_tabs=("why",),
     terms=("outcome",),
     any_case=True,
     slow_defaults=_slow_defaults,

@@ -27,6 +27,7 @@ LESSON = Lesson(
     name="overfitting",
     part="trees",
     main_control="depth",
+    held_tabs=("boundary", "brakes"),
     terms=("outcome", "fluoroscopy"),
     any_case=True,
     slow_defaults=_slow_defaults,

@@ -19,6 +19,7 @@ LESSON = Lesson(
     name="paper",
     part="papers",
     main_control="pills",
+    held_tabs=("referee",),
     terms=("support_week", "risk_call"),
     slow_defaults=_slow_defaults,
     questions=(

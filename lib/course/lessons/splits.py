@@ -27,6 +27,7 @@ LESSON = Lesson(
     name="splits",
     part="trees",
     main_control="cut",
+    held_tabs=("steps",),
     terms=("outcome", "fluoroscopy"),
     any_case=True,
     slow_defaults=_slow_defaults,

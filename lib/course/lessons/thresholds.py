@@ -21,6 +21,7 @@ LESSON = Lesson(
     name="thresholds",
     part="trees",
     main_control="threshold",
+    held_tabs=("prevalence",),
     terms=("outcome",),
     any_case=True,
     slow_defaults=_slow_defaults,

@@ -22,6 +22,7 @@ LESSON = Lesson(
     name="tree",
     part="trees",
     main_control="depth",
+    held_tabs=("follow", "surprise", "beat"),
     terms=("outcome", "fluoroscopy"),
     any_case=True,
     slow_defaults=_slow_defaults,

@@ -22,6 +22,7 @@ LESSON = Lesson(
     name="validation",
     part="trees",
     main_control="reveal",
+    held_tabs=("why", "repair", "enough"),
     terms=("outcome", "fluoroscopy"),
     slow_defaults=_slow_defaults,
     questions=(

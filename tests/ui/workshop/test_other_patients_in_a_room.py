@@ -83,7 +83,7 @@ def test_changing_the_patients_of_a_live_room_is_asked_about_and_a_missing_case_
 
 def test_the_run_sheet_gives_the_chosen_cases_numbers():
     sheet = words(visit("workshop", tab="plan", cohort="breast", minutes=90))
-    assert "finds 136/277 cases and clears 496/608 test patients who were alive without relapse" in sheet
+    assert "finds 136/277 cases. It correctly clears 496/608 who were alive without relapse" in sheet
     assert ("chest pain puzzle" in sheet, sheet.count("This part uses the heart patients")) == (False, 3)
 
 

@@ -173,7 +173,7 @@ def test_a_phone_says_why_it_has_no_quiz_and_which_mark_the_room_keeps(host):
         widget(learner, "radio", question.name).set_value(1)
     press(ran(learner), "Show my results")
     code = room.store().read(key_of(show(host, "before.quiz.before"))).code
-    said = "already taken this quiz. The room keeps the mark from that time: 3/10"
+    said = "already taken this quiz. The room keeps your score from that time: 3/10"
     assert said in words(press(visit("workshop", learner, room=code), "Join"))
     press(visit("quiz", learner), Text("en", "quiz")("erase.confirm"))
     assert said in words(visit("workshop", learner))
@@ -195,3 +195,8 @@ def test_the_handout_numbers_its_questions_as_the_key_does_and_says_what_to_do_w
     assert sum(ask.startswith("Is this invented methods paragraph") for _, ask in handout) == len(
         questions.select("judge")
     )
+
+
+def test_a_projected_guess_comes_with_its_lessons_scene(host):
+    slide = words(show(host, "cut.ask.predict_splits"))
+    assert "Gini impurity measures how mixed" in slide.partition(Text("en", "questions")("predict_splits.ask"))[0]
