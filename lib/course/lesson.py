@@ -81,7 +81,7 @@ class Opening:
 
 @dataclass(frozen=True, kw_only=True)
 class Lesson:
-    """`main_control` names the widget that benchmarks move. `terms`, from `term.<name>`, are defined on the page.
+    """`main_control` names the widget that benchmarks move. `terms`, from `term.<name>`, are defined under the tabs.
     `held_tabs` would give the prediction's answer away, so they wait for a guess.
 
     `slow_defaults` lists what the tabs open on, first tab first. They are made ahead; see `lib/server/prepared.py`.

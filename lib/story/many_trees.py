@@ -9,6 +9,7 @@ from lib.cohorts.patients import Cohort
 from lib.course import runsheets
 from lib.experiments import importance, small_trees
 from lib.experiments.importance import NOISE, NOISE_LEVELS
+from lib.experiments.models import CrossValidation
 from lib.experiments.validation import HOME
 from lib.measures.scores import score, share
 from lib.story import ruler, stage, trees
@@ -126,17 +127,16 @@ def noise(text: Text, facts: Facts) -> Scene:
         return stage.histogram(patients, by * 16 // most, count=16, wide=3, baseline=ABOVE_BARS, rise=19, bottom=370)
 
     def bars(values: dict[str, float]) -> list[Shape]:
-        # A bar to the left has about a third of the room of one to the right.
-        longest, shapes = max(*values.values(), -3 * min(values.values())) or 1, list[Shape]()
+        longest, shapes = max(0.001, *values.values()), list[Shape]()
         # The random ID keeps the last place on the chart, however far down it ranks.
         shown = list(dict.fromkeys([*list(values)[: _MOST_BARS - 1], NOISE, *values]))[:_MOST_BARS]
         for row, feature in enumerate(shown):
-            y, length = 430 + 70 * row, 330 * values[feature] / longest
-            left, kind = 650 + min(0, length), "suspect" if feature == NOISE else "bar"
+            y, value = 430 + 70 * row, values[feature]
             name = text("numbered", number=list(values).index(feature) + 1, title=wording.name(text, feature))
             shapes += [
-                box(left, y, max(abs(length), 3), 44, kind),
-                label(10, y + 36, stage.shortened(name, left - 20), "start"),
+                label(10, y + 36, stage.shortened(name, 560), "start"),
+                box(580, y, max(270 * value / longest, 3), 44, "suspect" if feature == NOISE else "bar"),
+                label(995, y + 36, f"{value:z.1%}", "end"),
             ]
         return shapes
 
@@ -172,10 +172,11 @@ def leak(text: Text, facts: Facts) -> Scene:
     patients, later = facts.failure, facts.failure.known_later[0]
     if runsheets.borrows_patients("leak", facts.case) or facts.case is None:
         patients = replace(patients, ids=patients.ids + OTHER_COHORT)
-    leaky, honest = (
-        _by_risk(text, patients, run.risks, text(f"leak.choice.{name}"), text(f"leak.{name}", auc=run.auc))
-        for name, run in {"ask": facts.leaky.validation, "says": facts.honest.validation}.items()
-    )
+
+    def by_risk(name: str, run: CrossValidation) -> Frame:
+        shown = _by_risk(text, patients, run.risks, text(f"leak.choice.{name}"), text(f"leak.{name}", auc=run.auc))
+        return replace(shown, shapes=[*shown.shapes, label(across(0), 60, text("leak.auc", auc=run.auc), "start")])
+
     scale = ruler.of(patients, later)
     seen = Frame(
         choice=text("leak.choice.look"),
@@ -188,7 +189,9 @@ def leak(text: Text, facts: Facts) -> Scene:
             label(MIDDLE, 992, stage.shortened(wording.axis_title(text, patients.about(later)), 980)),
         ],
     )
-    return Scene(name="leak", frames=[leaky, seen, honest])
+    return Scene(
+        name="leak", frames=[by_risk("ask", facts.leaky.validation), seen, by_risk("says", facts.honest.validation)]
+    )
 
 
 def _unseen_risks(facts: Facts) -> tuple[Cohort, np.ndarray]:
@@ -293,7 +296,7 @@ def calibration(text: Text, facts: Facts) -> Scene:
         name, says = text(f"site.{site}"), "calibration.ask" if site == HOME else "calibration.says"
         return Frame(
             choice=name,
-            says=text(says, site=name, predicted=risks.mean(), actual=patients.prevalence),
+            says=text(says, site=name, predicted=risks[groups[0]].mean(), actual=patients.y[groups[0]].mean()),
             places=places,
             looks=looks(patients),
             size=30,

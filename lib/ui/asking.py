@@ -86,12 +86,21 @@ def is_waiting() -> bool:
     return _GUESS.value == "ask" if _GUESS.value else current.page not in current.opened_by_link
 
 
+def _answer(question: Question) -> str:
+    text = state.visit().text.of("questions")
+    option, why = (text(f"{question.name}.{part}{question.right}") for part in ("option", "why"))
+    return text("shown", option=option, why=why)
+
+
 def _response(question: Question, chosen: int | None, showing: Showing) -> str:
     """To the option that is chosen now, or else to an answer from before."""
     if not chosen or showing.holds_back(question.name):
         return _recap_of(question, showing)
     is_changed = state.visit().progress.answers.get(question.name, chosen) != chosen
-    return f"> {explanation(question, chosen)}" + (f"\n\n{_which_counts(question)}" if is_changed else "")
+    said = explanation(question, chosen)
+    if question.kind == "prediction" and chosen != question.right:
+        said = state.visit().text.of("questions")("verdict.wrong", why=_answer(question))
+    return f"> {said}" + (f"\n\n{_which_counts(question)}" if is_changed else "")
 
 
 def prediction(lesson: str) -> None:
@@ -108,8 +117,7 @@ def prediction(lesson: str) -> None:
             showing = room.showing()
             said = _response(question, chosen, showing)
             if not said and _GUESS.value == "skip" and not showing.holds_back(question.name):
-                option, why = (text(f"{question.name}.{part}{question.right}") for part in ("option", "why"))
-                said = f"> {text('shown', option=option, why=why)}"
+                said = f"> {_answer(question)}"
             if said:
                 # A lesson whose picture for it is not on the first tab says where it is.
                 st.markdown(f"{said}\n\n{current.text('noted')}" if "noted" in current.text else said)

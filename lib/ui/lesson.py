@@ -39,17 +39,9 @@ def open(page: str) -> Text:
     if borrows:
         st.caption(text("borrowed"))
     if page in outline.NUMBERED:
-        define(*_terms(page)[0])
         asking.prediction(page)
     state.visit().script = None
     return text
-
-
-def _terms(page: str) -> tuple[Sequence[str], Sequence[str]]:
-    """Those defined above the tabs, and below. Only a part's first lesson has to say at once who the patients are."""
-    declared = outline.DECLARED[page]
-    above = 1 if outline.PARTS.get(declared.part, ())[:1] == (page,) else 0
-    return declared.terms[:above], declared.terms[above:]
 
 
 def _definitions(text: Text, terms: Sequence[str]) -> list[str]:
@@ -226,7 +218,7 @@ def close(**settings: object) -> None:
     `settings` fill script constants for every view.
     """
     text = state.visit().text
-    if notes := _definitions(text, _terms(text.page)[1]) + _about_the_patients(text):
+    if notes := _definitions(text, outline.DECLARED[text.page].terms) + _about_the_patients(text):
         st.caption(text.sentences(notes))
     _seed(text)
     st.markdown(f"## {text('trust')}\n{text('caveat')}", anchors=False)

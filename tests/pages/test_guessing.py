@@ -63,7 +63,7 @@ def test_the_answer_is_given_above_the_tabs(lesson):
 
     wrong = next(option for option in question.options if option != question.right)
     guessed = ran(widget(visit(lesson), "radio", question.name).set_value(wrong))
-    assert text(f"{question.name}.why{wrong}") in above_the_tabs(guessed)
+    assert f"Not quite.** **The answer:** {text(f'{question.name}.option{question.right}')}" in above_the_tabs(guessed)
     assert text(f"{question.name}.why{question.right}") in above_the_tabs(press(visit(lesson), "Just show me"))
 
 

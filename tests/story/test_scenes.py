@@ -269,9 +269,10 @@ def test_the_random_number_looks_important_until_it_is_shuffled(story, results):
     for seen, values, rank in ((usual, results.noise.impurity, 6), (shuffled, results.noise.permutation, 13)):
         bars = [shape for shape in seen.shapes if shape["tag"] == "rect"]
         named = {f"{at}. {Text()(f'column.{name}')}": value for at, (name, value) in enumerate(values.items(), start=1)}
-        lengths = np.abs([named[words] for words in seen.labels]) / max(values.values())
-        assert [bar["width"] / bars[0]["width"] for bar in bars] == pytest.approx(lengths, abs=0.01)
-        assert seen.labels[[bar["class"] for bar in bars].index("suspect")] == f"{rank}. Random ID"
+        lengths = np.clip([named[words] for words in seen.labels[::2]], 0, None) / max(values.values())
+        assert seen.labels[1::2] == [f"{named[words]:z.1%}" for words in seen.labels[::2]]
+        assert [bar["width"] / bars[0]["width"] for bar in bars] == pytest.approx(lengths, abs=0.015)
+        assert seen.labels[::2][[bar["class"] for bar in bars].index("suspect")] == f"{rank}. Random ID"
     assert ("6 of 14" in usual.frame["says"], "7. Age" in usual.labels) == (True, True)
     assert results.noise.permutation["random_id"] <= 0
 
@@ -325,7 +326,7 @@ def test_calibration_draws_each_thirds_predicted_and_actual_share(story, complet
             ]
             errors.append(ill[rows].mean() - risks[rows].mean())
     assert np.abs(errors[:3]).max() < 0.06 < 0.2 < min(errors[3:])
-    assert re.findall(r"\d+%", seen.frame["says"]) == [f"{risks.mean():.0%}", f"{ill.mean():.0%}"]
+    assert re.findall(r"\d+%", seen.frame["says"]) == re.findall(r"\d+%", " ".join(seen.labels[:3]))
 
 
 def test_a_rarer_disease_keeps_the_test_and_loses_the_predictive_value(story, complete, at_home):
