@@ -132,7 +132,9 @@ def by_risk(patients: Cohort, risks: np.ndarray) -> Places:
 
 
 def label(x: float, y: float, words: str, anchor: str = "middle") -> Shape:
-    return {"tag": "text", "x": round(x), "y": round(y), "text-anchor": anchor, "words": words}
+    # The style sheet centres every label that does not say otherwise, which keeps the story's file small.
+    aligned = {} if anchor == "middle" else {"text-anchor": anchor}
+    return {"tag": "text", "x": round(x), "y": round(y), "words": words, **aligned}
 
 
 def _width(words: str) -> int:
@@ -158,7 +160,8 @@ def wrapped(x: float, y: float, words: str, room: float) -> list[Shape]:
 
 
 def line(*points: tuple[float, float], kind: str = "faint") -> Shape:
-    return {"tag": "polyline", "points": " ".join(f"{x:.0f},{y:.0f}" for x, y in points), "class": kind}
+    styled = {} if kind == "faint" else {"class": kind}
+    return {"tag": "polyline", "points": " ".join(f"{x:.0f},{y:.0f}" for x, y in points), **styled}
 
 
 def box(left: float, top: float, width: float, height: float, kind: str = "shade") -> Shape:
