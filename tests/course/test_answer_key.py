@@ -112,7 +112,7 @@ def test_which_forest_misses_more_elsewhere_and_why(tables, cohort):
     few, every = (shared(validation.journey, tables, 42, name) for name in ("shared", "all"))
     lead = few.found_away.value - every.found_away.value
     meanings = {
-        "One that uses only common findings": -0.2,
+        "One that uses only routine findings": -0.2,
         "No real difference": 0,
         "One that uses every finding": 0.2,
     }

@@ -37,7 +37,7 @@ from tests.support import ROOT, press, ran, url, visit, widget, words
         ("overfitting", {"tab": "brakes", "brake": "prune"}, ["alpha = 0.0115", "11 of 32"]),
         ("overfitting", {"tab": "lottery"}, ["60% to 88%", "121/200"]),
         ("forest", {}, ["32/42", "43/48", "171/207"]),
-        ("forest", {"tab": "contest"}, ["| 80 points | 28 points |", "| 63/90 | 29/90 |"]),
+        ("forest", {"tab": "contest"}, ["| 80 percentage points | 28 percentage points |", "| 63/90 | 29/90 |"]),
         ("forest", {"tab": "variety", "source": "features", "features": 13}, ["When every finding is offered"]),
         ("importance", {"tab": "writing"}, ["“Calcified vessels ranked first"]),
         ("validation", {"reveal": 1, "predictors": "all"}, ["96% to 99% of patients", "scan for 42% to 90%"]),

@@ -125,7 +125,7 @@ def test_the_study_with_no_shortcut_is_still_called_poor():
     [case] = [case for case, hidden in paper.CASES.items() if not hidden]
     reviewed = press(visit("paper", tab="referee", case=case), "Send my report")
     written = press(visit("paper"), "Just show me")
-    faults = ("still a poor study", "one at a time", "uses SMOTE", "one random split, and", "no calibration")
+    faults = ("still a poor study", "each predictor alone", "uses SMOTE", "one random split, and", "no calibration")
     for app in (reviewed, written):
         assert [fault for fault in faults if fault not in words(app)] == []
 

@@ -82,7 +82,7 @@ class TestOverThirtySeeds:
         roots = set()
         for flowchart, surprise in zip(pages("tree", depth=1), pages("tree", tab="surprise"), strict=True):
             pain = "Chest pain: " in flowchart
-            assert ("discusses chest pain code 4" in flowchart) == pain
+            assert ("one of the four types of chest pain" in flowchart) == pain
             roots.add(only(surprise, {"first question is about chest pain": pain, "asks about another finding": True}))
         assert len(roots) == 2
         rules = pages("tree", *each("finding1", "thal", "ca", "exang"), tab="beat", reveal=1)

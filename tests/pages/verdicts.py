@@ -119,12 +119,12 @@ def level(page):
 
 
 def spread(page):
-    if "calibration slope is" not in page or "No calibration slope is given" in page:
-        assert not re.search(r"slope is -?\d|too extreme|too moderate", page)
+    if not re.search("(calibration|The) slope is", page) or "No calibration slope is given" in page:
+        assert not re.search(r"slope is -?\d|too extreme|too moderate|shows no clear problem", page)
         return "no slope"
     _, low, high = numbers(r"slope is # \(# to #\)", page)
-    verdict = only(page, {"are too extreme": high < 1, "are too moderate": low > 1, "not clearly too extreme": True})
-    if "Are the predicted risks too far apart" in page:
+    verdict = only(page, {"are too extreme": high < 1, "are too moderate": low > 1, "shows no clear problem": True})
+    if "Does the model exaggerate the differences in risk" in page:
         assert ("baseline risk cannot fix" in page) == (high < 1 or low > 1)
     return verdict
 
@@ -132,7 +132,7 @@ def spread(page):
 def benefit(page):
     model, everyone = numbers(r"net benefit is # per 100 patients\. Angiography for all gives #", page)
     rival = max(everyone, 0)
-    low = numbers(r"lead has a 95% interval of # to", page)[0] if model > rival else 0
+    low = numbers(r"those two has a 95% interval of # to", page)[0] if model > rival else 0
     return only(
         page,
         {
