@@ -15,6 +15,10 @@ def main() -> int:
         from lib.audit.__main__ import main as audit
 
         return audit(arguments[1:], "tree-rounds audit")
+    if arguments[:1] == ["score"]:
+        from lib.score_check.__main__ import main as score
+
+        return score(arguments[1:], "tree-rounds score")
     if arguments[:1] == ["cohort"]:
         from lib.new_case.__main__ import main as cohort
 

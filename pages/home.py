@@ -45,5 +45,7 @@ for part, forms in outline.QUIZZES.items():
             lesson.link(page, text("full.progress", title=title, done=done) if done.count else title)
         quiz_link(forms[1])
 
-lesson.link("glossary", text("more.glossary"))
+for page in ("score_check", "glossary"):
+    if page not in hidden:
+        lesson.link(page, text(f"more.{page}"))
 st.caption(text.sentences([text("kept"), text("standing"), text("not_advice")]))

@@ -1,15 +1,13 @@
 from functools import partial
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from lib.audit import checks, examples, methods, report, study
 from lib.audit.checks import Audit
 from lib.charts import audit as charts
-from lib.reading import layout, sources, table
-from lib.reading.limits import Refusal
+from lib.reading import table
 from lib.server import address, downloads
-from lib.ui import audit_form, audit_marks, cached, controls, lesson, shell, state, uploads
+from lib.ui import audit_form, audit_marks, cached, controls, lesson, own_file, uploads
 from lib.ui.state import Setting
 
 EXAMPLE = Setting("example", list(examples.CHOICES), "messy")
@@ -34,35 +32,6 @@ def show_results(result: Audit, name: str) -> None:
         downloads.private(text("download_script"), "audit.py", partial(methods.script, result, name))
 
 
-def refuse(place: DeltaGenerator, refusal: Refusal) -> None:
-    place.html(charts.message(text.sentences([report.refusal(text, refusal), *audit_form.where_to_answer(refusal)])))
-
-
-def read(file: uploads.OwnFile) -> table.Table | None:
-    """The reading, or why there is none, stands above the controls that correct it."""
-    sheet = audit_form.sheet(file.result("sheets", None, partial(sources.visibility, file.data)))
-    file.turn_to(sheet)
-    shown, options = st.container(), sources.Options(sheet)
-    try:
-        with audit_form.group("misread"):
-            kind = sources.format_of(file.data)
-            options = audit_form.layout(sheet, kind == "text", has_encoding=kind in ("stata", "spss"))
-            names = file.result("names", options, partial(table.names, file.data, options))
-            options = audit_form.kinds(audit_form.own_codes(options, names), names)
-        with shown:
-            is_new = not file.has("table", options)
-            source = file.result("table", options, partial(table.read, file.data, options))
-            if is_new:
-                uploads.weigh(file, source)
-    except Refusal as refusal:
-        refuse(shown, refusal)
-        if lines := file.result("lines", options, partial(layout.first_lines, file.data, options)):
-            shown.html(charts.lines(text, lines))
-        return None
-    shown.html(charts.how_read(text, source, file.name))
-    return source
-
-
 def inspect(file: uploads.OwnFile, source: table.Table) -> Audit | None:
     choices = audit_form.outcome(source)
     if choices is None:
@@ -82,9 +51,8 @@ def inspect(file: uploads.OwnFile, source: table.Table) -> Audit | None:
     return unmarked if marked == choices else findings("marked", marked)
 
 
-def examine(file: uploads.OwnFile) -> None:
-    source = read(file)
-    early = source and inspect(file, source)
+def examine(file: uploads.OwnFile, source: table.Table) -> None:
+    early = inspect(file, source)
     if not early:
         return
     st.markdown(text("before_run"))
@@ -106,17 +74,7 @@ def examine(file: uploads.OwnFile) -> None:
 
 
 def yours() -> None:
-    st.warning(text("privacy"))
-    allowed = state.visit().deployment.uploads
-    shell.show_faults()
-    st.expander(text("local.title"), expanded=not allowed).markdown(text("local.how"))
-    if not allowed:
-        st.markdown(text("upload.off"))
-    elif file := uploads.uploader():
-        try:
-            examine(file)
-        except Refusal as refusal:
-            refuse(st.container(), refusal)
+    own_file.examined_by(examine)
 
 
 def example() -> None:
@@ -130,5 +88,6 @@ def example() -> None:
     show_results(result, f"{name}.csv")
 
 
+lesson.link("score_check", text("to_score_check"))
 lesson.tabs(yours, example)
 st.caption(text("not_advice"))

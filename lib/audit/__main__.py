@@ -1,13 +1,12 @@
 """Audit a table of patients for leaks, duplicates and the other pitfalls. Nothing leaves this computer."""
 
 import argparse
-import errno
 import json
 import os
 import sys
 
 from lib.audit import flags
-from lib.audit.command import load, run
+from lib.audit.command import load, refuse_to_replace, run
 from lib.audit.study import Choices, Study, study
 from lib.reading import table
 from lib.text import Text
@@ -40,9 +39,7 @@ def _report(text: Text, given: argparse.Namespace, source: table.Table, chosen: 
 
 
 def _audit(text: Text, given: argparse.Namespace) -> None:
-    for path in (given.html, given.script):
-        if path and path.exists():
-            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(path))
+    refuse_to_replace(given.html, given.script)
     source = load(given)
     _report(text, given, source, None if given.outcome is None else study(source, flags.gathered(Choices, given)))
 

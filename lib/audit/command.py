@@ -1,13 +1,16 @@
 """What every command that reads a user's table does alike: opening it, and saying why it cannot."""
 
 import argparse
+import errno
 import io
+import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from lib.audit import account, flags
-from lib.reading import cells, limits, sources, table
+from lib.reading import cells, large, limits, sources, table
 from lib.reading.limits import Refusal
 from lib.reading.sources import Options
 from lib.text import Text
@@ -24,22 +27,33 @@ def _read(data: bytes, options: Options, outcome: str | None) -> table.Table:
     return table.read(data, replace(options, sheet=candidates[0]))
 
 
-def load(given: argparse.Namespace) -> table.Table:
+def refuse_to_replace(*paths: Path | None) -> None:
+    for path in paths:
+        if path and path.exists():
+            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(path))
+
+
+def load(given: argparse.Namespace, only: Sequence[str] = ()) -> table.Table:
+    """A command that needs `only` some columns can take a text file past the usual limits."""
     # Where being lost to follow-up is the outcome, "Lost" is a value.
     values = given.positive + given.negative + given.competing
     given.not_missing += [word for word in values if cells.clean(word) in cells.MISSING]
     with given.file.open("rb") as file:
-        return _read(file.read(limits.MAX_BYTES + 1), flags.gathered(Options, given), given.outcome)
+        data, options = file.read(limits.MAX_BYTES + 1), flags.gathered(Options, given)
+    is_too_large = len(data) > limits.MAX_BYTES or data.count(b"\n") > limits.MAX_ROWS
+    if only and is_too_large and sources.format_of(data[:100]) == "text":
+        return large.read(given.file, options, only)
+    return _read(data, options, given.outcome)
 
 
-def run(text: Text, work: Callable[[], None]) -> int:
+def run(text: Text, work: Callable[[], None], answers: Mapping[str, str] = flags.ANSWERS) -> int:
     """The exit code. A question, or a file that cannot be used, gives 2."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         work()
     except Refusal as error:
-        flag = f" ({flags.ANSWERS[error.cause]})" if error.cause in flags.ANSWERS else ""
+        flag = f" ({answers[error.cause]})" if error.cause in answers else ""
         print(account.refusal(text, error) + flag, file=sys.stderr)
         return 2
     except OSError as error:

@@ -3,6 +3,7 @@
 import shlex
 from dataclasses import MISSING, fields
 from pathlib import PurePath
+from typing import Any
 
 from lib.audit import design, fitting
 from lib.audit.account import sentence
@@ -40,28 +41,36 @@ print(json.dumps(result.summary(), indent=2))
 '''
 
 
-def _made(settings: Options | Choices) -> dict[str, object]:
+def _made(settings: Any) -> dict[str, object]:
     """The choices that differ from leaving it to the audit."""
     given = {each.name: (getattr(settings, each.name), each.default) for each in fields(settings)}
     return {name: value for name, (value, default) in given.items() if default is MISSING or value != default}
 
 
-def flags(audit: Audit) -> list[str]:
-    made = _made(audit.study.choices) | _made(audit.study.as_read.options)
+def as_flags(*settings: Any) -> list[str]:
     return [
         # Joined by an equals sign, so that a value such as -1 is not taken for a flag.
         f"--{name.replace('_', '-')}" + ("" if each is True else f"={each}")
+        for made in map(_made, settings)
         for name, value in made.items()
         for each in (value if isinstance(value, tuple) else (value,))
     ]
 
 
-def command(audit: Audit, name: str) -> str:
+def flags(audit: Audit) -> list[str]:
+    return as_flags(audit.study.choices, audit.study.as_read.options)
+
+
+def shell_line(subcommand: str, name: str, arguments: list[str]) -> str:
     """Quoted for a POSIX shell."""
     path = str(PurePath(".", name))
     return printable(
-        shlex.join(["python3", "-m", "lib.run", "audit", "./" * path.startswith("-") + path, *flags(audit)])
+        shlex.join(["python3", "-m", "lib.run", subcommand, "./" * path.startswith("-") + path, *arguments])
     )
+
+
+def command(audit: Audit, name: str) -> str:
+    return shell_line("audit", name, flags(audit))
 
 
 def script(audit: Audit, name: str) -> str:

@@ -1,5 +1,6 @@
 """Who is one patient? The user's answer, or a guess that does no harm, or else a question."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -27,12 +28,12 @@ class Patients:
     without_start: int = 0
 
 
-def _patient_column(table: Table, choices: Choices, outcome: FileColumn) -> FileColumn | None:
+def _patient_column(table: Table, choices: Choices, outcome: FileColumn, reserved: Sequence[str]) -> FileColumn | None:
     if choices.patient:
         return table.find(choices.patient)
     if choices.no_patient:
         return None
-    roles = (choices.baseline, choices.date, choices.site, choices.time)
+    roles = (choices.baseline, choices.date, choices.site, choices.time, *reserved)
     taken, columns = [outcome, *(table.find(name) for name in roles if name)], list(table.columns.values())
     return people.find([column for column in columns if column not in taken], outcome, columns)
 
@@ -91,11 +92,11 @@ def _joined(table: Table, choices: Choices, who: np.ndarray, ended: np.ndarray) 
     return Patients(short, choices, np.arange(len(short)), tuple(notes), lost)
 
 
-def settle(table: Table, choices: Choices, ended: np.ndarray) -> Patients:
+def settle(table: Table, choices: Choices, ended: np.ndarray, reserved: Sequence[str] = ()) -> Patients:
     """`ended` is 1 in a row with an event of any kind, 0 in a row with none, and otherwise NaN."""
     outcome, columns = table.find(choices.outcome), list(table.columns.values())
     rows = choices.rows or ("first" if choices.first_visit else None)
-    patient = _patient_column(table, choices, outcome)
+    patient = _patient_column(table, choices, outcome, reserved)
     if patient is None:
         if rows == "first":
             raise Refusal("rows_need_patient")

@@ -1,6 +1,7 @@
 """The user's choices applied to a table: who the patients are, who has the outcome, and what may predict it."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -155,7 +156,8 @@ def _notes(found: Study) -> list[Detail]:
     return notes
 
 
-def study(table: Table, choices: Choices) -> Study:
+def study(table: Table, choices: Choices, reserved: Sequence[str] = ()) -> Study:
+    """`reserved` names columns that have another job, and so are never guessed to identify the patient."""
     _check_numbers(choices)
     source, outcome = table, table.find(choices.outcome)
     if choices.baseline and table.find(choices.baseline) is not outcome:
@@ -168,7 +170,7 @@ def study(table: Table, choices: Choices) -> Study:
     ill, well, rival = (tuple(map(outcome.label, side)) for side in (positive, negative, competing))
     choices = replace(choices, outcome=outcome.name, positive=ill, negative=well, competing=rival)
 
-    who = patients.settle(table, choices, _status(outcome, positive + competing, negative))
+    who = patients.settle(table, choices, _status(outcome, positive + competing, negative), reserved)
     table, choices = who.table, who.choices
     outcome, roles = table.find(choices.outcome), _roles(table, choices)
     event, censored = _status(outcome, positive, negative + competing, choices.blank_means_no), 0

@@ -11,11 +11,11 @@ from lib.reading.table import Table
 from lib.text import Text
 
 
-def _section(title: str, *lines: str) -> str:
+def section(title: str, *lines: str) -> str:
     return "\n".join(["", title, *(f"  {line}".rstrip() for line in lines)])
 
 
-def _aligned(rows: list[list[str]]) -> list[str]:
+def aligned(rows: list[list[str]]) -> list[str]:
     def width(cell: str) -> int:
         return sum(1 + (unicodedata.east_asian_width(each) in "WF") for each in cell)
 
@@ -26,25 +26,25 @@ def _aligned(rows: list[list[str]]) -> list[str]:
 
 
 def reading(text: Text, source: Table) -> str:
-    lines, columns = _aligned(account.line_rows(text, source.layout.shown)), _aligned(account.column_rows(text, source))
-    return _section(text("section.read"), *account.how_read(text, source), "", *lines, "", *columns)
+    lines, columns = aligned(account.line_rows(text, source.layout.shown)), aligned(account.column_rows(text, source))
+    return section(text("section.read"), *account.how_read(text, source), "", *lines, "", *columns)
 
 
 def findings(text: Text, audit: Audit) -> Iterator[str]:
     """All that is known before any model."""
-    outcomes, contrast = _aligned(report.outcome_rows(text, audit)), _aligned(report.contrast_rows(text, audit))
-    yield _section(
+    outcomes, contrast = aligned(report.outcome_rows(text, audit)), aligned(report.contrast_rows(text, audit))
+    yield section(
         text("section.outcome"), *report.head_count(text, audit), "", *outcomes, "", text("reversed"), *contrast
     )
     for finding in report.findings(text, audit):
         hint = ANSWERS.get(f"next.{finding.kind}")
         advice = f"{finding.advice} ({hint})" if hint else finding.advice
-        yield _section(finding.title, *finding.details, advice, text("see", title=text(f"page.{finding.lesson}")))
+        yield section(finding.title, *finding.details, advice, text("see", title=text(f"page.{finding.lesson}")))
     if not audit.findings:
-        yield _section(text("section.findings"), text("nothing_found"))
+        yield section(text("section.findings"), text("nothing_found"))
     if unmarked := [name for name in audit.to_mark if not audit.study.is_known(audit.study.table.columns[name])]:
         listed = f"{account.listed(text, unmarked)} ({ANSWERS['condition.without']})"
-        yield _section(text("section.known"), text("known.about"), listed)
+        yield section(text("section.known"), text("known.about"), listed)
 
 
 def _scores(text: Text, runs: list[tuple[str, Performance]]) -> list[str]:
@@ -55,21 +55,21 @@ def _scores(text: Text, runs: list[tuple[str, Performance]]) -> list[str]:
         return [label, str(run.scores.sensitivity), str(run.scores.specificity), auc, risks]
 
     head = ["", text("sensitivity"), text("specificity"), text("auc"), text("head.risks")]
-    return _aligned([head, *(row(*pair) for pair in runs)]) if runs else []
+    return aligned([head, *(row(*pair) for pair in runs)]) if runs else []
 
 
 def answer(text: Text, audit: Audit, name: str) -> Iterator[str]:
-    yield _section(text("section.verdict"), *verdict.lines(text, audit, with_flags=True))
-    yield _section(text("section.size"), *report.about_size(text, audit))
+    yield section(text("section.verdict"), *verdict.lines(text, audit, with_flags=True))
+    yield section(text("section.size"), *report.about_size(text, audit))
     if fit := audit.fit:
         runs = [(report.model_name(text, fit, model), run) for model, run in fit.performance.items()]
         arrivals = [(report.place(text, each), each.performance) for each in fit.arrivals if each.performance]
-        yield _section(text("section.models"), report.about_fit(text, audit), *_scores(text, runs))
-        yield _section(text("section.threshold"), report.about_threshold(text, fit, audit.study.choices.threshold))
-        yield _section(text("section.baseline"), *report.about_baseline(text, audit))
-        yield _section(text("section.travel"), *report.about_travel(text, audit), *_scores(text, arrivals))
-        yield _section(text("section.tree"), text("about_tree"), *report.tree_lines(text, fit))
-    yield _section(text("section.limits"), text("limits"), text("not_advice"))
-    yield _section(
+        yield section(text("section.models"), report.about_fit(text, audit), *_scores(text, runs))
+        yield section(text("section.threshold"), report.about_threshold(text, fit, audit.study.choices.threshold))
+        yield section(text("section.baseline"), *report.about_baseline(text, audit))
+        yield section(text("section.travel"), *report.about_travel(text, audit), *_scores(text, arrivals))
+        yield section(text("section.tree"), text("about_tree"), *report.tree_lines(text, fit))
+    yield section(text("section.limits"), text("limits"), text("not_advice"))
+    yield section(
         text("section.methods"), methods.paragraph(text, audit), "", text("repeat"), methods.command(audit, name)
     )

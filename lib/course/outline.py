@@ -33,7 +33,7 @@ NUMBERED = tuple(name for name in LESSONS if DECLARED[name].part != "tools")
 PARTS = {DECLARED[name].part: _lessons_in(DECLARED[name].part) for name in NUMBERED}
 # The forms of the quiz that goes with each part of the course.
 QUIZZES = {"trees": ("before", "after"), "papers": ("papers_before", "papers_after")}
-PARTS["more"] = ("appraise", "own_data", "workshop", "glossary", "quiz", "data")
+PARTS["more"] = ("appraise", "own_data", "score_check", "workshop", "glossary", "quiz", "data")
 OPENING = ("home", "story")
 # Learn, Appraise a paper, Check your data, Teach.
 DOORS = ("home", "appraise", "own_data", "workshop")

@@ -1,8 +1,6 @@
 """Turn your own table of patients into a case that the lessons can be taught on. Nothing leaves this computer."""
 
 import argparse
-import errno
-import os
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
@@ -64,9 +62,7 @@ def _account(text: Text, audit: Audit, draft: Draft) -> Iterator[str]:
 def _write(text: Text, given: argparse.Namespace) -> None:
     own.check_name(given.name)
     toml_path, table_path = (given.to / f"{given.name}.{kind}" for kind in ("toml", "csv"))
-    for path in (toml_path, table_path):
-        if path.exists():
-            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(path))
+    command.refuse_to_replace(toml_path, table_path)
     source = command.load(given)
     chosen = study(source, flags.gathered(Choices, given))
     own.check_size(len(chosen.y), 0)

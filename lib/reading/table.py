@@ -84,7 +84,7 @@ def may_have(data: bytes, options: Options, name: str) -> bool:
         return refusal.cause.startswith("too_many")
 
 
-def _chosen_kinds(grid: Grid, options: Options) -> dict[str, str]:
+def chosen_kinds(grid: Grid, options: Options) -> dict[str, str]:
     chosen = {
         "number": options.as_number,
         "category": options.as_category,
@@ -93,7 +93,7 @@ def _chosen_kinds(grid: Grid, options: Options) -> dict[str, str]:
     }
     by_name: dict[str, str] = {}
     for kind, wanted in chosen.items():
-        for name in (_find(name, grid.columns, grid.aliases) for name in wanted):
+        for name in (_find(name, grid.aliases, grid.aliases) for name in wanted):
             if by_name.setdefault(name, kind) != kind:
                 raise Refusal("two_kinds", column=name)
     return by_name
@@ -106,14 +106,19 @@ def _own_codes(grid: Grid, options: Options) -> dict[str, list[str]]:
         name, sign, code = pair.rpartition("=")
         if not sign:
             raise Refusal("bad_missing_in", value=pair)
-        codes.setdefault(_find(name, grid.columns, grid.aliases), []).append(code)
+        codes.setdefault(_find(name, grid.aliases, grid.aliases), []).append(code)
     return codes
 
 
-def _parts(name: str, column: pd.Series, options: Options, whole: bool) -> dict[str, Texts]:
+def not_known(grid: Grid, options: Options, name: str) -> frozenset[str]:
+    """The cleaned cells that mean "not known" in this column."""
+    more = {cells.clean(word) for word in (*options.missing, *_own_codes(grid, options).get(name, ()))}
+    return (cells.MISSING | more) - ({cells.clean(word) for word in options.not_missing} - {""})
+
+
+def _parts(name: str, column: pd.Series, missing: frozenset[str], whole: bool) -> dict[str, Texts]:
     codes, distinct = pd.factorize(column)
-    more, fewer = ({cells.clean(word) for word in words} for words in (options.missing, options.not_missing))
-    texts = Texts(codes, distinct.tolist(), (cells.MISSING | more) - (fewer - {""}))
+    texts = Texts(codes, distinct.tolist(), missing)
     halves = [] if whole or is_a_number_for_people(name) else texts.halves()
     return {f"{name} [{number}]": half for number, half in enumerate(halves, start=1)} or {name: texts}
 
@@ -121,13 +126,12 @@ def _parts(name: str, column: pd.Series, options: Options, whole: bool) -> dict[
 def read(data: bytes, options: Options = Options()) -> Table:  # noqa: B008
     source = open_source(data, options)
     grid = find_table(source, options)
-    chosen, codes, taken = _chosen_kinds(grid, options), _own_codes(grid, options), set(grid.columns)
+    chosen, taken = chosen_kinds(grid, options), set(grid.columns)
     columns, unsettled, marks = {}, {}, set()
     for origin in list(grid.columns):
-        kind = chosen.get(origin)
-        own_options = replace(options, missing=(*options.missing, *codes.get(origin, ())))
+        kind, missing = chosen.get(origin), not_known(grid, options, origin)
         # Each column's text is let go as soon as it is read.
-        parts = _parts(origin, grid.columns.pop(origin), own_options, kind is not None or f"{origin} [1]" in taken)
+        parts = _parts(origin, grid.columns.pop(origin), missing, kind is not None or f"{origin} [1]" in taken)
         for name, texts in parts.items():
             numeric = kind == "number" or (kind is None and texts.is_numbers)
             own = texts.marks if numeric else set()

@@ -24,7 +24,7 @@ PARTS = {
     "story": ("story",),
     **{part: outline.PARTS[part] for part in outline.QUIZZES},
     "trees": (*outline.PARTS["trees"], "appraise"),
-    "audit": ("own_data",),
+    "audit": ("own_data", "score_check"),
     "workshop": ("workshop",),
 }
 _LONGEST_TITLE = 60

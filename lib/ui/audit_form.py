@@ -28,7 +28,8 @@ _ANSWERED_IN = {
     **dict.fromkeys(("which_blank_ids", "which_rows", "which_visit", "no_visit", "rows_need_patient"), "several_rows"),
     **dict.fromkeys(("which_times", "which_ids"), "several_rows"),
     **dict.fromkeys(("ids_need_site", "which_horizon", "nobody_followed", "one_class_by_then"), "more"),
-    "outcome_not_known": "misread",
+    **dict.fromkeys(("outcome_not_known", "score_code", "date_code", "mixed_dates", "not_risks"), "misread"),
+    **dict.fromkeys(("stay_needs", "blank_stays", "unfit_times"), "several_rows"),
 }
 
 
@@ -46,9 +47,9 @@ def _word(name: str, options: Sequence[str], empty: str = "ask.detect") -> str |
     return controls.pick(_PREFIX + name, text(f"ask.{name}"), options, placeholder=text(empty))
 
 
-def _code(name: str, codes: Collection[str]) -> str | None:
+def code(name: str, codes: Collection[str]) -> str | None:
     text = state.visit().text
-    labels = {code: _MARKS[code] if name == "decimal" else text(f"{name}.{code}") for code in codes}
+    labels = {each: _MARKS[each] if name == "decimal" else text(f"{name}.{each}") for each in codes}
     return controls.pick(
         _PREFIX + name, text(f"ask.{name}"), list(codes), placeholder=text("ask.detect"), wording=labels.__getitem__
     )
@@ -85,9 +86,9 @@ def layout(sheet: str | None, is_text: bool, has_encoding: bool = False) -> Opti
         if is_text or has_encoding:
             chosen["encoding"] = _word("encoding", sources.ENCODINGS)
         if is_text:
-            chosen["separator"] = _code("separator", sources.SEPARATORS.values())
-            chosen["extra_column"] = _code("extra_column", ("first", "last"))
-        chosen |= {"decimal": _code("decimal", _MARKS), "dates": _code("dates", dates.ORDERS)}
+            chosen["separator"] = code("separator", sources.SEPARATORS.values())
+            chosen["extra_column"] = code("extra_column", ("first", "last"))
+        chosen |= {"decimal": code("decimal", _MARKS), "dates": code("dates", dates.ORDERS)}
     with right:
         lines = {name: _typed_list(name, "ask.lines") for name in _LINES}
         chosen["missing"] = _typed_list("missing", "ask.words")
@@ -118,17 +119,17 @@ def outcome(source: Table) -> Choices | None:
     name = controls.pick("audit_outcome", text("ask.outcome"), list(source.columns))
     if name is None:
         return None
-    column, others = source.columns[name], [other for other in source.columns if other != name]
-    values = list(outcome_values(column))
+    outcomes, others = source.columns[name], [other for other in source.columns if other != name]
+    values = list(outcome_values(outcomes))
     negative: tuple[str, ...] = ()
     competing: tuple[str, ...] = ()
     scope = hash((name, *values))
-    positive = controls.pick_several(f"audit_positive{scope}", text("ask.positive"), values, obvious_positive(column))
+    positive = controls.pick_several(f"audit_positive{scope}", text("ask.positive"), values, obvious_positive(outcomes))
     if len(values) > 2:
         rest = [value for value in values if value not in positive]
         negative = controls.pick_several(f"audit_negative{scope}", text("ask.negative"), rest, (), text("ask.the_rest"))
         competing = controls.pick_several(f"audit_competing{scope}", text("ask.competing"), rest, (), text("ask.none"))
-    blank_means_no = column.blank is not None and controls.typed(
+    blank_means_no = outcomes.blank is not None and controls.typed(
         st.checkbox, f"audit_blank{scope}", text("ask.blank_means_no"), False
     )
     # No column has an empty name, so that can stand for "none".
@@ -155,29 +156,34 @@ def several_rows(source: Table, choices: Choices) -> Choices:
     labels = [visit.label(value) for value in sorted(set(visit.present.tolist()))] if visit else []
     return replace(
         choices,
-        rows=_code("rows", ("first", "all")),
+        rows=code("rows", ("first", "all")),
         first_visit=_word("first_visit", labels) if labels else None,
-        ids=_code("ids", ("separate", "shared")),
-        blank_ids=_code("blank_ids", ("above", "separate")),
+        ids=code("ids", ("separate", "shared")),
+        blank_ids=code("blank_ids", ("above", "separate")),
     )
 
 
-def questions(source: Table, choices: Choices) -> Choices:
+def column(role: str, source: Table, choices: Choices) -> str | None:
     text, others = state.visit().text, [name for name in source.columns if name != choices.outcome]
+    return controls.pick(f"audit_{role}", text(f"ask.{role}"), others, placeholder=text("ask.none"))
+
+
+def number(name: str, **limits: float) -> float | None:
+    return controls.typed(st.number_input, _PREFIX + name, state.visit().text(f"ask.{name}"), format="%g", **limits)
+
+
+def follow_up(source: Table, choices: Choices) -> Choices:
+    return replace(choices, time=column("time", source, choices), horizon=number("horizon", min_value=0.0, step=1.0))
+
+
+def questions(source: Table, choices: Choices) -> Choices:
     left, right = st.columns(2)
-
-    def column(role: str) -> str | None:
-        return controls.pick(f"audit_{role}", text(f"ask.{role}"), others, placeholder=text("ask.none"))
-
-    def number(name: str, **limits: float) -> float | None:
-        return controls.typed(st.number_input, _PREFIX + name, text(f"ask.{name}"), format="%g", **limits)
-
     with left:
-        baseline, date, site = column("baseline"), column("date"), column("site")
+        baseline, date, site = (column(role, source, choices) for role in ("baseline", "date", "site"))
     with right:
-        time, horizon = column("time"), number("horizon", min_value=0.0, step=1.0)
+        choices = follow_up(source, choices)
         r_squared = number("r_squared", min_value=0.0, max_value=1.0, step=0.01)
-    return replace(choices, baseline=baseline, date=date, site=site, time=time, horizon=horizon, r_squared=r_squared)
+    return replace(choices, baseline=baseline, date=date, site=site, r_squared=r_squared)
 
 
 def trusted(source: Table, choices: Choices) -> Choices:

@@ -42,14 +42,16 @@ def _part_of(page: str) -> str:
 def _sections(language: str, hidden: frozenset[str], part: str) -> dict[str, list[Any]]:
     """The four doors, and then the lessons of the open part. Elsewhere, each part is one entry, its first lesson."""
     text = Text(language)
+    # The second tool behind "Check your data" would be one entry too many beside a part's lessons.
+    top = DOORS if part in QUIZZES else (*DOORS[:-1], "score_check", DOORS[-1])
     if part in QUIZZES:
         listed = {name: title(text, name) for name in PARTS[part]}
     else:
         listed = {"story": title(text, "story")} | {PARTS[each][0]: text(f"part.{each}") for each in QUIZZES}
-        listed |= {name: title(text, name) for name in PARTS["more"] if name not in DOORS}
-    unlisted = [_page(name, title(text, name), False) for name in PAGES if name not in (*DOORS, *listed)]
+        listed |= {name: title(text, name) for name in PARTS["more"] if name not in top}
+    unlisted = [_page(name, title(text, name), False) for name in PAGES if name not in (*top, *listed)]
     return {
-        "": [*(pages(language, hidden)[name] for name in (*DOORS, "/home")), *unlisted],
+        "": [*(pages(language, hidden)[name] for name in (*top, "/home")), *unlisted],
         text(f"part.{part}"): [_page(name, words, name not in hidden) for name, words in listed.items()],
     }
 

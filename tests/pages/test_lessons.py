@@ -251,7 +251,9 @@ def test_the_menu_has_four_doors_and_at_most_a_dozen_entries_and_every_page_answ
     for page in ("home", "tree", "boosting"):
         visit(page, visit("home", lang=language), lang=language)
         shown = [each for each in drawn if each.visibility == "visible"]
-        assert [each.title for each in shown[:4]] == [Text(language)(f"page.{door}") for door in outline.DOORS]
+        assert [each.title for each in shown if each.url_path != "score_check"][:4] == [
+            Text(language)(f"page.{door}") for door in outline.DOORS
+        ]
         assert (len(shown) <= 12, len(drawn)) == (True, len(outline.PAGES) + 1)
         listed |= {each.url_path or "home" for each in shown}
     assert listed == set(outline.PAGES)
