@@ -1,4 +1,7 @@
-"""The score check: the command on a large file beside a bare script, and the page's work on 50,000 rows."""
+"""The score check: the command on a large file beside a bare script, and the page's work on 50,000 rows.
+
+`SEISMOMETER_PYTHON` may name a Python that has Epic's seismometer, to time that too.
+"""
 
 import os
 import subprocess
@@ -28,6 +31,10 @@ print(roc_auc_score(rows["sepsis"], rows["vendor_risk"]))
 for by in (rows["age_group"], pd.to_datetime(rows["admitted"]).dt.to_period("M")):
     print([roc_auc_score(part["sepsis"], part["vendor_risk"]) for _, part in rows.groupby(by)])
 """
+# Its notebook needs a person, so this calls the function behind its curves and its table of thresholds.
+SEISMOMETER = BARE.replace(
+    "from sklearn.metrics import roc_auc_score", "from seismometer.data.performance import calculate_bin_stats"
+).replace("roc_auc_score", "calculate_bin_stats")
 FLAGS = ("--score=vendor_risk", "--outcome=sepsis", "--group=age_group", "--date=admitted", "--threshold=0.2")
 
 
@@ -39,10 +46,10 @@ def write(path: Path, size: int) -> None:
     rows.to_csv(path)
 
 
-def timed(*arguments: str, exit_code: int = 0) -> tuple[float, float]:
+def timed(*arguments: str, exit_code: int = 0, python: str = sys.executable) -> tuple[float, float]:
     """Seconds, and the peak in megabytes."""
     started = time.perf_counter()
-    with subprocess.Popen([sys.executable, *arguments], cwd=ROOT, stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen([python, *arguments], cwd=ROOT, stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if os.waitstatus_to_exitcode(status) != exit_code:
         raise RuntimeError(f"{arguments} did not exit with {exit_code}")
@@ -70,6 +77,9 @@ def main() -> None:
             runs = [{name: timed(*command) for name, command in commands.items()} for _ in range(rounds)]
             (ours, memory), (bare, theirs) = (min(run[name] for run in runs) for name in commands)
             print(f"{size:,} rows: {ours:.1f} s and {memory:.0f} MB; the bare script {bare:.1f} s and {theirs:.0f} MB")
+            if rounds > 1 and (python := os.environ.get("SEISMOMETER_PYTHON")):
+                seconds, memory = timed("-c", SEISMOMETER, str(path), python=python)
+                print(f"  seismometer: {seconds:.1f} s and {memory:.0f} MB")
         with path.open("a", encoding="utf-8") as file:
             file.write("0,2025-01-01,18 to 64,0,0.1,0\n" * 100)
         print(f"Past the limit: refused in {timed(*commands['ours'], exit_code=2)[0]:.1f} s")

@@ -40,7 +40,11 @@ def refusal(text: Text, error: Refusal) -> str:
 
 def how_read(text: Text, table: Table) -> list[str]:
     layout = table.layout
-    lines = [text("read.size", rows=len(table), columns=len(table.columns), line=layout.header_line)]
+    lines = [
+        text(
+            "read.size", rows=len(table), columns=max(len(table.columns), len(layout.aliases)), line=layout.header_line
+        )
+    ]
     if table.sheet:
         lines.append(text("read.sheet", sheet=short(table.sheet)))
     elif table.format == "text":

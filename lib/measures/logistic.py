@@ -7,7 +7,7 @@ import numpy as np
 from lib.late import scipy
 from lib.measures.scores import Estimate, Z
 
-_MOST_STEPS, _SETTLED = 40, 1e-6
+_MOST_STEPS, _SETTLED, _ENOUGH_TO_START = 40, 1e-6, 50_000
 
 
 def by_patient(terms: np.ndarray, patients: np.ndarray | None) -> np.ndarray:
@@ -43,7 +43,11 @@ def fit_logistic(
     offset: np.ndarray | float = 0.0,
 ) -> LogisticFit | None:
     """By Newton's method. None if it does not settle, as when the design separates the two outcomes."""
-    coefficients = np.zeros(design.shape[1])
+    # Most of the steps can be taken on a part of a large table.
+    part = slice(None, None, len(outcomes) // _ENOUGH_TO_START or 1)
+    offset = np.broadcast_to(offset, len(outcomes))
+    start = fit_logistic(design[part], outcomes[part], weights[part], None, offset[part]) if part.step > 1 else None
+    coefficients = start.coefficients if start else np.zeros(design.shape[1])
     for _ in range(_MOST_STEPS):
         fitted = scipy.special.expit(design @ coefficients + offset)
         errors = weights * (outcomes - fitted)

@@ -4,6 +4,7 @@ import datetime
 import math
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -12,12 +13,15 @@ from lib.reading import cells
 ORDERS = ("ymd", "dmy", "mdy")
 # Every value between 1990 and 2039: no measurement keeps to that range.
 USUAL_DAY_NUMBERS = (32_874, 51_136)
-_DAY_ZERO = datetime.date(1899, 12, 30).toordinal()
+# The day that a spreadsheet's day numbers count from.
+DAY_ZERO = np.datetime64("1899-12-30")
+_DAY_ZERO = datetime.date.fromisoformat(str(DAY_ZERO)).toordinal()
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _TAIWANS_YEAR_ZERO = 1911
 _YEARS = (1850, 2100)
 _YEAR_FIRST = re.compile(r"\d{4}-(\d\d)-(\d\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.]\d{2,4}")
+_ZONE = re.compile(r":\d\d(?:\.\d+)? ?(z|utc|gmt|[+-]\d\d(?::?\d\d)?)$")
 # Of real dates, this many in a row fall on the first twelve days of a month about once in 2,000 files.
 _TOO_MANY_FOR_CHANCE = 8
 
@@ -41,11 +45,16 @@ def _day(words: str, order: str) -> float:
         return math.nan
 
 
-def _time_of_day(found: re.Match[str]) -> float:
+def time_of_day(hour: Any, minute: Any, second: Any) -> Any:
+    """As a part of a day, for numbers or arrays. With one formula, equal times are equal however they were read."""
+    return (hour + minute / 60 + second / 3600) / 24
+
+
+def _clock(found: re.Match[str]) -> float:
     hour, minute, second = (int(found[part] or 0) for part in ("hour", "minute", "second"))
     if half := re.search("[ap]m", found["rest"] or ""):
         hour = hour % 12 + 12 * (half[0] == "pm")
-    return (hour + minute / 60 + second / 3600) / 24
+    return time_of_day(hour, minute, second)
 
 
 def from_words(cleaned: Sequence[str], order: str | None) -> tuple[np.ndarray, int | None]:
@@ -59,7 +68,13 @@ def from_words(cleaned: Sequence[str], order: str | None) -> tuple[np.ndarray, i
     most = max(np.isfinite(reading).sum() for reading in readings)
     best, *rivals = (reading for reading in readings if np.isfinite(reading).sum() == most)
     doubt = next((int(at) for rival in rivals for at in np.flatnonzero(abs(rival - best) > 0)), None)
-    return best + [_time_of_day(found) if found else 0 for found in matches], doubt
+    return best + [_clock(found) if found else 0 for found in matches], doubt
+
+
+def zones(cleaned: Sequence[str]) -> frozenset[str]:
+    """The offsets that these times are written with, as "+0800". A time is always read as its clock shows it."""
+    found = {match[1] for cell in cleaned if (match := _ZONE.search(cell))}
+    return frozenset("+0000" if zone.isalpha() else zone.replace(":", "").ljust(5, "0") for zone in found)
 
 
 def from_numbers(values: np.ndarray) -> np.ndarray:

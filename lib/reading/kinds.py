@@ -43,7 +43,7 @@ class FileColumn:
     `part_of` names the column that held two numbers, and `doubt` is a date that can be read in two ways.
     `by_rank` has the file's word for every rank, where `spellings` keeps only the first few hundred.
     `blank` marks the empty cells, as against those that say "unknown". `only_years` is for dates with no month.
-    `in_percent` is for numbers that are written with a percent sign.
+    `in_percent` is for numbers that are written with a percent sign, and `zones` for times with an offset.
     """
 
     name: str
@@ -61,6 +61,7 @@ class FileColumn:
     blank: np.ndarray | None = None
     only_years: bool = False
     in_percent: bool = False
+    zones: frozenset[str] = frozenset()
 
     @property
     def present(self) -> np.ndarray:
@@ -322,6 +323,7 @@ def column(name: str, texts: Texts, decimal: str, kind: str | None = None, order
         by_rank=_first_spellings(texts, values) if is_ranked else None,
         blank=empty[texts.codes] if empty.any() else None,
         only_years=only_years,
+        zones=dates.zones(texts.cleaned) if kind == "date" else frozenset(),
         in_percent=kind == "number" and texts.nearly_all(np.array([cell.endswith("%") for cell in texts.cleaned])),
     )
 

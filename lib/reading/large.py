@@ -4,7 +4,9 @@ Its first lines are read as any file's are. That settles the encoding, the separ
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +15,7 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from lib.reading import cells, kinds, table
+from lib.reading.dates import DAY_ZERO, time_of_day
 from lib.reading.kinds import FileColumn, Note, Texts
 from lib.reading.limits import SPARE_ROWS, Refusal
 from lib.reading.sources import SEPARATORS, Options
@@ -20,7 +23,8 @@ from lib.reading.sources import SEPARATORS, Options
 MOST_ROWS = 5_000_000
 _FIRST_BYTES, _BLOCK = 200_000, 2**22
 # Up to this many different cells, each is read with the same care as in a small file.
-_MOST_TEXTS = 20_000
+_MOST_TEXTS, _FIRST_CELLS = 20_000, 1000
+_SECONDS_A_DAY = 86_400
 _PLAIN_NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 _DATE_THEN_TIME = r"(?i)^(?P<day>.*?)(?:[ t,]+(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d))?(?P<rest>.*))?$"
 
@@ -39,8 +43,9 @@ def _first_lines(path: Path) -> bytes:
     return first[: end + (first[end : end + 1] == b"\0" and end % 2)]
 
 
-def _cells(path: Path, sample: table.Table, names: Sequence[str]) -> dict[str, pa.ChunkedArray]:
-    layout, ragged = sample.layout, []
+def _cells(path: Path, sample: table.Table, names: Sequence[str]) -> tuple[dict[str, pa.ChunkedArray], list[int]]:
+    """Also the numbers of the lines that were set aside."""
+    layout, ragged, footers = sample.layout, [], []
     first = next(line for line in layout.shown if line.role == "data")
     header = [*([""] if layout.row_names else []), *layout.aliases]
     # A separator at the end of each line makes an empty column with no name.
@@ -50,7 +55,11 @@ def _cells(path: Path, sample: table.Table, names: Sequence[str]) -> dict[str, p
         raise Refusal("not_plain")
 
     def note(row: csv.InvalidRow) -> str:
-        ragged.append(Refusal("ragged", line=row.number, found=row.actual_columns, expected=row.expected_columns))
+        # A line with no separator is a footer, such as "(110000 rows affected)".
+        if row.actual_columns == 1:
+            footers.append(row.number)
+            return "skip"
+        ragged.append(Refusal("ragged_large", line=row.number, found=row.actual_columns, expected=row.expected_columns))
         return "error"
 
     separator = next(sign for sign, name in SEPARATORS.items() if name == sample.separator)
@@ -67,7 +76,9 @@ def _cells(path: Path, sample: table.Table, names: Sequence[str]) -> dict[str, p
         raise (ragged[0] if ragged else Refusal("encoding", encoding=sample.encoding)) from error
     if len(read) > MOST_ROWS:
         raise Refusal("too_many_rows", limit=MOST_ROWS)
-    return {name: pc.utf8_trim_whitespace(read[name]) for name in names}
+    found = {name: pc.utf8_trim_whitespace(read[name]) for name in names}
+    is_filled = reduce(pc.or_, (pc.not_equal(words, "") for words in found.values()))
+    return {name: words.filter(is_filled) for name, words in found.items()}, footers
 
 
 def _distinct(words: pa.ChunkedArray | pa.Array) -> tuple[np.ndarray, pa.Array]:
@@ -76,10 +87,13 @@ def _distinct(words: pa.ChunkedArray | pa.Array) -> tuple[np.ndarray, pa.Array]:
     return encoded.indices.to_numpy(), encoded.dictionary
 
 
-def _carefully(name: str, words: pa.Array, sample: table.Table, kind: str | None) -> FileColumn:
+def _texts(name: str, words: pa.Array, sample: table.Table) -> Texts:
     codes, distinct = _distinct(words)
-    texts = Texts(codes, distinct.to_pylist(), table.not_known(sample.layout, sample.options, name))
-    return kinds.column(name, texts, "comma" if sample.decimal == "comma" else "point", kind, sample.options.dates)
+    return Texts(codes, distinct.to_pylist(), table.not_known(sample.layout, sample.options, name))
+
+
+def _carefully(name: str, words: pa.Array, sample: table.Table, kind: str | None) -> FileColumn:
+    return kinds.column(name, _texts(name, words, sample), sample.decimal, kind, sample.options.dates)
 
 
 def _numbers(name: str, words: pa.ChunkedArray, sample: table.Table) -> FileColumn:
@@ -97,13 +111,18 @@ def _numbers(name: str, words: pa.ChunkedArray, sample: table.Table) -> FileColu
         values[~plain.to_numpy()], notes = others.values, others.notes
     codes = [cells.number(word, "point") for word in table.not_known(sample.layout, sample.options, name)]
     values[np.isin(values, codes)] = np.nan
-    return FileColumn(name, "number", values, {}, notes=notes, in_percent=sample.columns[name].in_percent)
+    return FileColumn(name, "number", values, {}, notes=notes)
 
 
 def _times(name: str, words: pa.ChunkedArray, sample: table.Table) -> FileColumn:
     """A million moments have only a few hundred days, which are read with care. The clock is read in one go."""
+    with suppress(pa.ArrowInvalid):
+        # ISO times, which most systems write, are several times quicker to read.
+        moments = pc.cast(pc.if_else(pc.equal(words, ""), None, words), pa.timestamp("ms")).to_numpy()
+        days, clock = np.divmod((moments - DAY_ZERO) / np.timedelta64(1, "s"), _SECONDS_A_DAY)
+        return FileColumn(name, "date", days + time_of_day(clock // 3600, clock // 60 % 60, clock % 60 // 1), {})
     parts = pc.extract_regex(words, _DATE_THEN_TIME)
-    days = _carefully(name, pc.struct_field(parts, "day"), sample, "date")
+    dated = _carefully(name, pc.struct_field(parts, "day"), sample, "date")
     hour, minute, second = (
         pc.cast(pc.utf8_lpad(pc.struct_field(parts, part), 1, "0"), pa.int16()).to_numpy()
         for part in ("hour", "minute", "second")
@@ -111,17 +130,28 @@ def _times(name: str, words: pa.ChunkedArray, sample: table.Table) -> FileColumn
     rest = pc.struct_field(parts, "rest")
     is_am, is_pm = (pc.match_substring(rest, half, ignore_case=True).to_numpy() for half in ("am", "pm"))
     hour = np.where(is_am | is_pm, hour % 12 + 12 * is_pm, hour)
-    return replace(days, values=days.values + (hour + minute / 60 + second / 3600) / 24)
+    return replace(dated, values=dated.values + time_of_day(hour, minute, second))
 
 
 def _column(name: str, words: pa.ChunkedArray, sample: table.Table, chosen: str | None) -> FileColumn:
-    if pc.count_distinct(words).as_py() <= _MOST_TEXTS:
+    # The file's first lines may all be blank in this column, so its own first cells say what it holds.
+    filled = words.filter(pc.not_equal(words, ""))[:_FIRST_CELLS]
+    first = _texts(name, filled, sample) if len(filled) else None
+    marks = first.marks if first and first.is_numbers and not sample.options.decimal else set()
+    sample = replace(
+        sample, decimal=min(marks) if len(marks) == 1 else "comma" if sample.decimal == "comma" else "point"
+    )
+    if first is None or all(
+        pc.count_distinct(part).as_py() <= _MOST_TEXTS for part in (words[: 2 * _MOST_TEXTS], words)
+    ):
         return _carefully(name, words, sample, chosen)
-    kind = sample.columns[name].kind
-    if kind in ("date", "empty") and any(map(cells.is_date, map(cells.clean, pc.unique(words)[:3].to_pylist()))):
-        return _times(name, words, sample)
-    if kind in ("number", "empty") and sample.columns[name].as_written is None:
-        return _numbers(name, words, sample)
+    seen = kinds.column(name, first, sample.decimal, chosen, sample.options.dates)
+    if seen.kind == "date" and first.is_dates:
+        return replace(_times(name, words, sample), zones=seen.zones)
+    if seen.kind in ("number", "date", "empty") and seen.as_written is None:
+        return replace(
+            _numbers(name, words, sample), kind="date" if seen.kind == "date" else "number", in_percent=seen.in_percent
+        )
     # Identifiers. Only whether two are the same matters.
     codes, distinct = _distinct(pc.utf8_lower(words))
     unknown = pc.is_in(distinct, pa.array(table.not_known(sample.layout, sample.options, name)))
@@ -133,7 +163,9 @@ def read(path: Path, options: Options, wanted: Sequence[str]) -> table.Table:
     names = list(dict.fromkeys(sample.find(name).name for name in wanted))
     if not set(names) <= sample.layout.aliases.keys():
         raise Refusal("not_plain")
-    found, chosen = _cells(path, sample, names), table.chosen_kinds(sample.layout, options)
+    (found, footers), chosen = _cells(path, sample, names), table.chosen_kinds(sample.layout, options)
     columns = {name: _column(name, found.pop(name), sample, chosen.get(name)) for name in names}
     pa.default_memory_pool().release_unused()
-    return replace(sample, columns=columns)
+    return replace(
+        sample, columns=columns, layout=replace(sample.layout, set_aside=(*sample.layout.set_aside, *footers))
+    )

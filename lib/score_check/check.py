@@ -30,6 +30,8 @@ _ERROR_RATES = {
 }
 # However many patients there are, smaller errors than these are no finding: in log-odds, the slope, and the AUC.
 _SMALL_INTERCEPT, _SMALL_SLOPE_ERROR, _SMALL_AUC = 0.15, 0.15, 0.02
+# Points have no net benefit. Their threshold is of no use if it finds under this share of the cases.
+_FEW_FOUND = 0.1
 _BARS = 20
 
 
@@ -191,16 +193,19 @@ class ScoreCheck:
         return tuple(np.quantile(times, (0.25, 0.5, 0.75)).tolist()) if len(times) >= SMALLEST_COUNT else ()
 
     def _slices(self, chosen: dict[str, np.ndarray]) -> list[Slice]:
-        scored = self.records.scored
+        parts = {name: self.records.scored.group(rows) for name, rows in chosen.items()}
         return [
-            slices.slice_of(name, scored.group(rows), self.threshold) for name, rows in chosen.items() if rows.any()
+            slices.slice_of(name, part, self.threshold)
+            for name, part in parts.items()
+            if part.count_patients() >= (SMALLEST_COUNT if name else 1)
         ]
 
     def _groups_in(self, column: FileColumn) -> list[Slice]:
         """Blank cells and tiny groups go together, under no name."""
-        values = column.values[self.records.scored.rows]
-        found, counts = np.unique(values[~np.isnan(values)], return_counts=True)
-        named = found[counts >= SMALLEST_COUNT]
+        scored = self.records.scored
+        values = column.values[scored.rows]
+        found = np.unique(values[~np.isnan(values)])
+        named = [value for value in found if scored.count_patients(values == value) >= SMALLEST_COUNT]
         return self._slices({column.label(value): values == value for value in named} | {"": ~np.isin(values, named)})
 
     @cached_property
@@ -234,6 +239,7 @@ class ScoreCheck:
     @cached_property
     def findings(self) -> list[str]:
         overall, benefit = self.overall, self.ward.net_benefit
+        is_useless = benefit.high < self.ward.simple_benefit if benefit else self.ward.sensitivity.high < _FEW_FOUND
         found = {
             "chance": overall.auc.against(0.5, ".2f") <= 0,
             "claim": overall.misses_claim,
@@ -241,7 +247,7 @@ class ScoreCheck:
             "groups": any(self.group_faults.values()),
             "drift": bool(self.drift),
             "baseline": overall.loses_to_rival,
-            "no_benefit": self.alerting.is_chosen and benefit is not None and benefit.high < self.ward.simple_benefit,
+            "no_benefit": self.alerting.is_chosen and is_useless,
             "unscored": overall.unscored_differ,
         }
         return [kind for kind, holds in found.items() if holds]

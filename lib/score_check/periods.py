@@ -2,25 +2,27 @@
 
 import numpy as np
 
+from lib.reading.dates import DAY_ZERO
 from lib.reading.table import FileColumn
 
 MOST_PERIODS = 16
 # With fewer events than this, a month's figures are mostly noise.
 _EVENTS_A_PERIOD = 20
-# The day that a spreadsheet's day numbers count from.
-_DAY_ZERO = np.datetime64("1899-12-30")
 _MONTHS_A_YEAR = 12
 
 
 def _months(days: np.ndarray) -> np.ndarray:
-    return (_DAY_ZERO + days.astype("timedelta64[D]")).astype("datetime64[M]")
+    return (DAY_ZERO + days.astype("timedelta64[D]")).astype("datetime64[M]")
 
 
 def days_covered(days: np.ndarray) -> float:
     """From the first date to the last, without the months that have no row. So a mistyped year adds little."""
     days = np.unique(np.floor(days[~np.isnan(days)]))
     months = np.unique(_months(days))
-    starts, ends = ((each.astype("datetime64[D]") - _DAY_ZERO).astype(float) for each in (months, months + 1))
+    starts, ends = ((each.astype("datetime64[D]") - DAY_ZERO).astype(float) for each in (months, months + 1))
+    # Dates that give only the month are read as its first day.
+    if np.array_equal(days, starts):
+        return float((ends - starts).sum())
     return float((np.minimum(ends, days[-1] + 1) - np.maximum(starts, days[0])).sum())
 
 

@@ -1,5 +1,6 @@
 """A table and the user's choices, turned into the scored patients or stays. It asks wherever it would have to guess."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,7 +9,7 @@ import pandas as pd
 from lib.audit import suspects
 from lib.audit.choices import Choices, Detail
 from lib.audit.study import Study, study
-from lib.measures.scores import FEWEST, Proportion, share
+from lib.measures.scores import FEWEST, Proportion
 from lib.reading.limits import Refusal
 from lib.reading.table import FileColumn, Table
 from lib.score_check import periods, scale, stays
@@ -37,7 +38,7 @@ class Records:
     date: FileColumn | None
     span: float | None
     stays: stays.Stays | None
-    notes: tuple[Detail, ...]
+    notes: tuple[Detail, ...] = ()
 
 
 def _check_choices(choices: Choices, about: ScoreChoices) -> None:
@@ -94,37 +95,41 @@ def _risks(way: Scale, levels: np.ndarray) -> tuple[np.ndarray, int]:
     return risks.clip(margin, 1 - margin), int(certain.sum())
 
 
-def _scored(found: Study, way: Scale, by_stay: stays.Stays | None) -> tuple[Scored, np.ndarray, list[Detail]]:
-    """Also the outcomes of those who have no score, and what the reader should be told."""
-    notes: list[Detail] = []
+def _scored_and_not(found: Study, way: Scale, by_stay: stays.Stays | None) -> tuple[Scored, Scored]:
+    """Those who have a score, and those who have none. A stay with no known outcome is not counted as lacking one."""
     if by_stay:
         rows, levels, status = by_stay.first_rows, by_stay.highest_of(by_stay.levels), by_stay.status
-        counts = {name: getattr(by_stay, name) for name in ("late_scores", "untimed_events", "stray_times")}
-        notes += [("by_stay", {}), *((name, {"count": count}) for name, count in counts.items() if count)]
     else:
         rows, levels = np.arange(len(found.table)), way.sign * way.column.values
         status = np.full(len(rows), np.nan)
         status[found.scored] = found.y
-    has_score, time = ~np.isnan(levels), found.roles.get("time")
-    counted = ~np.isnan(found.status + time.values if time else status)
-    people = None if found.people is None else found.people[rows[has_score]]
-    scored = Scored(
-        rows[has_score],
-        (status[has_score] == 1).astype(int),
-        levels[has_score],
-        (~np.isnan(status[has_score])).astype(float),
-        counted[has_score],
-        patients=people if people is not None and np.bincount(people).max(initial=0) > 1 else None,
+    time, people = found.roles.get("time"), None if found.people is None else found.people[rows]
+    everyone = Scored(
+        rows,
+        (status == 1).astype(int),
+        levels,
+        (~np.isnan(status)).astype(float),
+        counted=~np.isnan(found.status + time.values if time else status),
+        patients=people if people is not None and np.bincount(people).max() > 1 else None,
         weigh=found.weights_among if found.censored else None,
-    ).group(np.ones(has_score.sum(), bool))
-    if scored.patients is not None:
-        notes.append(("repeats", {}))
-    # The highest of a stay's many risks is not the risk of that stay.
-    if way.has_risks and not by_stay:
-        risks, certain = _risks(way, scored.levels)
-        scored = replace(scored, risks=risks)
-        notes += [("certain", {"count": certain})] if certain else []
-    return scored, status[~has_score], notes
+    )
+    lacking = np.isnan(levels) & everyone.counted if by_stay else np.isnan(levels)
+    return everyone.group(~np.isnan(levels)), everyone.group(lacking)
+
+
+def _notes(records: Records, certain: int) -> Iterator[Detail]:
+    found, date = records.study, records.date
+    if found.censored:
+        yield "estimated_counts", {}
+    if records.scored.patients is not None:
+        yield "repeats", {}
+    elif found.people is None and not records.stays:
+        yield "no_repeats", {}
+    if records.stays:
+        yield "by_stay", {}
+    undated = int(np.isnan(date.values[records.scored.rows]).sum()) if date else 0
+    counts = (records.stays.left_out if records.stays else {}) | {"certain": certain, "undated": undated}
+    yield from ((name, {"count": count}) for name, count in counts.items() if count)
 
 
 def _by_stay(found: Study, about: ScoreChoices, way: Scale) -> stays.Stays | None:
@@ -146,27 +151,33 @@ def gather(table: Table, choices: Choices, about: ScoreChoices) -> Records:
     column = scale.in_numbers(column, is_trusted)
     way = Scale(column, scale.kind_of(column, about.score_is), -1 if about.worse == "lower" else 1)
     by_stay = _by_stay(found, about, way)
-    scored, others, notes = _scored(found, way, by_stay)
+    (scored, unscored), certain = _scored_and_not(found, way, by_stay), 0
+    # The highest of a stay's many risks is not the risk of that stay.
+    if way.has_risks and not by_stay:
+        risks, certain = _risks(way, scored.levels)
+        scored = replace(scored, risks=risks)
     if not scored.is_enough:
         raise Refusal("too_few_scored", limit=FEWEST)
     if about.worse is None and scored.auc and scored.auc.value < 0.5:
-        raise Refusal("which_direction", column=column.name, auc=scored.auc.value)
+        raise Refusal(
+            "which_direction", column=column.name, auc=scored.auc.value, lowest=way.label(scored.levels.min())
+        )
 
     date = _dates(found.table, choices.date or about.score_time, found.trusted)
     date = date if date and (choices.date or date.kind == "date") else None
     span = periods.days_covered(date.values) if date and date.kind == "date" and not date.only_years else None
     baseline = found.roles.get("baseline")
-    return Records(
+    records = Records(
         found,
         replace(about, score=column.name),
         way,
         scored,
-        unscored=len(others),
-        outcomes=(share(others[~np.isnan(others)] == 1), share(scored.known.y == 1)),
+        unscored=len(unscored),
+        outcomes=(unscored.outcome, scored.outcome),
         groups=_groups(found.table, about.group, found.outcome),
         baseline=baseline and scale.in_numbers(baseline, baseline in found.trusted),
         date=date,
         span=span,
         stays=by_stay,
-        notes=(*found.notes, *notes),
     )
+    return replace(records, notes=(*found.notes, *_notes(records, certain)))

@@ -32,14 +32,18 @@ Rows = list[tuple[str, list[Cell]]]
 
 
 class _Hidden(int):
-    """A small count in one of the audit's sentences, which give it a format of their own."""
+    """A small count. It hides itself, whatever format a sentence gives it."""
 
     def __format__(self, style: str) -> str:
         return f"<{SMALLEST_COUNT}"
 
 
+def _hiding(number: int) -> int:
+    return number if number >= SMALLEST_COUNT else _Hidden(0)
+
+
 def count(number: int) -> str:
-    return f"{number:,}" if number >= SMALLEST_COUNT else f"<{SMALLEST_COUNT}"
+    return f"{_hiding(number):,}"
 
 
 def is_hidden(part: Proportion) -> bool:
@@ -102,9 +106,12 @@ def checked(text: Text, result: ScoreCheck, name: str) -> list[str]:
         ),
         text(f"checked.{_unit(records)}", **counts),
     ]
-    for note, values in records.notes:
-        small = {key: _Hidden(9) for key in ("count",) if 0 < values.get(key, 0) < SMALLEST_COUNT}
-        lines.append(sentence(text, f"settled.{note}", values | small))
+    for settled, values in records.notes:
+        counted = {"count": _hiding(values["count"])} if "count" in values else {}
+        lines.append(sentence(text, f"settled.{settled}", values | counted))
+    for note in records.scale.column.notes:
+        values = {"column": records.scale.column.name, "count": _hiding(note.rows), "examples": list(note.examples)}
+        lines.append(sentence(text, f"detail.{note.what}", values))
     if not records.unscored:
         return [*lines, text("unscored.none")]
     without, others = (share(text, part).value for part in records.outcomes)
@@ -146,13 +153,20 @@ def level_head(text: Text) -> list[str]:
 def level_rows(text: Text, result: ScoreCheck) -> Rows:
     scale = result.records.scale
 
-    def band(low: float, high: float) -> str:
-        first, last = (short(scale.label(level)) for level in (low, high)[:: scale.sign])
-        return first if low == high else text("range", low=first, high=last)
+    bands = result.overall.levels
 
-    return [
-        (band(low, high), [Cell(count(part.total)), share(text, part)]) for low, high, part in result.overall.levels
-    ]
+    def name(low: float, high: float) -> str:
+        first, last = (short(scale.label(level)) for level in (low, high)[:: scale.sign])
+        if low == high:
+            return first
+        # The very lowest and highest scores are single patients' own.
+        if low == bands[0][0]:
+            return f"≤ {last}" if scale.sign > 0 else f"≥ {first}"
+        if high == bands[-1][1]:
+            return f"≥ {first}" if scale.sign > 0 else f"≤ {last}"
+        return text("range", low=first, high=last)
+
+    return [(name(low, high), [Cell(count(part.total)), share(text, part)]) for low, high, part in bands]
 
 
 def ward_cells(text: Text, ward: Ward) -> dict[str, Cell]:
@@ -209,10 +223,12 @@ def slice_head(text: Text, has_risks: bool) -> list[str]:
 
 def slice_rows(text: Text, parts: list[Slice], has_risks: bool) -> Rows:
     def cells(part: Slice) -> list[Cell]:
-        counts = [Cell(count(part.size)), Cell(count(part.events)), Cell(share(text, part.alerted).value)]
-        figures = [share(text, part.sensitivity), share(text, part.specificity), estimate(text, part.auc, ".2f")]
-        figures += [estimate(text, part.ratio, ".2f")] if has_risks else []
-        return counts + (figures if part.is_enough else [Cell(text("too_small")), *[Cell("")] * (len(figures) - 1)])
+        shares = [Cell(share(text, part.alerted).value), share(text, part.sensitivity), share(text, part.specificity)]
+        ratio = [estimate(text, part.ratio, ".2f")] if has_risks else []
+        figures = [Cell(count(part.events)), *shares, estimate(text, part.auc, ".2f"), *ratio]
+        if not part.is_enough:
+            figures = [Cell(text("too_small")), *(Cell("") for _ in figures[1:])]
+        return [Cell(count(part.size)), *figures]
 
     return [(slice_name(text, part.name), cells(part)) for part in parts]
 

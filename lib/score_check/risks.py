@@ -6,7 +6,7 @@ import numpy as np
 
 from lib.late import scipy
 from lib.measures.logistic import fit_logistic
-from lib.measures.scores import Estimate, WeightedProportion
+from lib.measures.scores import FEWEST, Estimate, WeightedProportion
 from lib.score_check.scored import Scored
 
 MOST_LEVELS = 12
@@ -119,6 +119,17 @@ def by_level(scored: Scored) -> list[tuple[float, float, WeightedProportion]]:
     starts = np.unique(known.levels)
     if len(starts) > MOST_LEVELS:
         starts = np.unique(np.quantile(known.levels, np.arange(MOST_LEVELS) / MOST_LEVELS, method="lower"))
+    # A band of a few patients would show their own scores, so it joins the one below.
+    for start in starts[:0:-1]:
+        above = starts[starts > start].min(initial=np.inf)
+        if (
+            min(
+                known.count_patients((known.levels >= start) & (known.levels < above)),
+                known.count_patients(known.levels < start),
+            )
+            < FEWEST
+        ):
+            starts = starts[starts != start]
     bands = np.searchsorted(starts, known.levels, side="right") - 1
     chosen = (bands == band for band in range(len(starts)))
     return [(known.levels[rows].min(), known.levels[rows].max(), known.share(known.y == 1, rows)) for rows in chosen]

@@ -73,6 +73,11 @@ class Scored:
             effective = min(effective, value * (1 - value) / variance if is_mixed else self.count_patients(among))
         return WeightedProportion(round(count), round(total), effective)
 
+    @property
+    def outcome(self) -> WeightedProportion:
+        """The share who had it."""
+        return self.known.share(self.known.y == 1)
+
     @cached_property
     def auc(self) -> Estimate | None:
         known = self.known

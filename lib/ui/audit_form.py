@@ -29,7 +29,7 @@ _ANSWERED_IN = {
     **dict.fromkeys(("which_times", "which_ids"), "several_rows"),
     **dict.fromkeys(("ids_need_site", "which_horizon", "nobody_followed", "one_class_by_then"), "more"),
     **dict.fromkeys(("outcome_not_known", "score_code", "date_code", "mixed_dates", "not_risks"), "misread"),
-    **dict.fromkeys(("stay_needs", "blank_stays", "unfit_times"), "several_rows"),
+    **dict.fromkeys(("stay_needs", "blank_stays", "unfit_times", "one_clock", "two_zones"), "several_rows"),
 }
 
 

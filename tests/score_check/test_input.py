@@ -134,8 +134,12 @@ MOMENTS = DAYS + pd.to_timedelta(ROWS.index * 57 % 86_400, "s")
         .to_csv(index=False)
         .replace("\n", ",\r\n")
         .encode("utf-8-sig"),
+        scored(RISKS.map("{:.2%}".format).str.replace(".", ",").mask(ROWS.index < 400))
+        .to_csv(index=False, sep=";")
+        .encode()
+        + b";;;;\n\n(1500 rows affected)\n",
     ],
-    ids=["iso", "german", "percent", "american"],
+    ids=["iso", "german", "percent", "american", "late_with_footer"],
 )
 def test_a_large_file_is_read_as_a_small_one_is(summary, monkeypatch, data):
     flags = ("--group=age_group", "--date=admitted", "--threshold=20%")
@@ -165,3 +169,64 @@ def test_a_large_file_is_refused_by_cause(question, monkeypatch, end, most, caus
     monkeypatch.setattr(large, "_FIRST_BYTES", 8000)
     monkeypatch.setattr(large, "MOST_ROWS", most)
     assert cause in question((ROWS.to_csv(index=False) + end).encode())
+
+
+LATER = MOMENTS + pd.Timedelta("5h")
+
+
+def by_stay(at=MOMENTS, onset=LATER):
+    return ROWS.assign(patient=ROWS.index, at=at, onset=onset.where(ROWS["sepsis"] == 1))
+
+
+STAYS = ("--patient=patient", "--score-time=at", "--event-time=onset")
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        (by_stay(onset=DAYS), "has the time of day"),
+        (by_stay(MOMENTS.dt.tz_localize("UTC"), MOMENTS.dt.tz_localize("Asia/Taipei")), "same time zone"),
+        (by_stay(onset=ROWS["bedside_points"]), "must both hold"),
+    ],
+)
+def test_times_that_cannot_be_compared_are_refused(question, rows, cause):
+    assert cause in question(rows, *STAYS)
+
+
+def test_a_missing_time_leaves_out_cases_and_others_alike_and_is_told_once(summary, command):
+    rows = by_stay(at=MOMENTS.mask(ROWS.index % 7 == 0))
+    assert summary(rows, *STAYS)["auc"] == summary(ROWS[ROWS.index % 7 > 0])["auc"]
+    rows = by_stay(onset=LATER.mask(ROWS.index < 500))
+    untimed = f"no time for it were left out: {ROWS['sepsis'][:500].sum()}"
+    assert (summary(rows, *STAYS)["unscored"], untimed in command(rows, *STAYS)[1]) == (0, True)
+
+
+def test_shorter_follow_up_does_not_make_the_unscored_look_different(summary):
+    chance, rows = np.random.default_rng(0), admissions(8000, is_sound=True)
+    lacking = rows.index % 3 == 0
+    onset = np.where(rows["sepsis"], chance.uniform(0, 100, 8000), np.inf)
+    seen = chance.uniform(0, np.where(lacking, 170, 900))
+    rows = rows.assign(
+        sepsis=(onset < seen) * 1, days=np.minimum(onset, seen), vendor_risk=rows["vendor_risk"].mask(lacking)
+    )
+    assert summary(rows, "--time=days", "--horizon=100", "--no-patient")["findings"] == []
+
+
+def test_the_report_shows_no_lone_patient_and_says_how_odd_scores_were_read(command, tmp_path):
+    rows = scored(ROWS["bedside_points"].astype(str)).assign(patient=ROWS.index.where(ROWS.index > 11, 0))
+    rows.loc[:11, "age_group"], rows.loc[20, ["vendor_risk", "admitted"]] = "Jain", ("17", "2024-06-01")
+    rows.loc[30:39, "vendor_risk"] = "HIGH"
+    command(rows, "--patient=patient", "--group=age_group", "--date=admitted", f"--html={tmp_path / 'a.html'}")
+    page = (tmp_path / "a.html").read_text(encoding="utf-8")
+    assert [words in page for words in ("Jain", "2024", ">17</th>", "to 17<", "HIGH")] == [*[False] * 4, True]
+
+
+def test_a_threshold_in_points_that_finds_almost_nobody_is_a_finding(summary):
+    assert summary(scored(ROWS["bedside_points"]), "--threshold=12")["findings"] == ["no_benefit"]
+
+
+def test_dates_that_give_only_the_month_cover_whole_months(summary):
+    rows = ROWS.assign(admitted=[f"2024-0{1 + row % 3}" for row in ROWS.index])
+    assert summary(rows, "--date=admitted", "--threshold=0.2")["alerts_a_day"] == pytest.approx(
+        (RISKS >= 0.2).sum() / 91
+    )
