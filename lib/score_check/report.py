@@ -3,6 +3,7 @@
 No count under `SMALLEST_COUNT` is given, and neither is a percentage that is made from one.
 """
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -242,9 +243,9 @@ def _difference_rows(text: Text, result: ScoreCheck, column: str) -> Rows:
     parts, rows = {part.name: part for part in result.groups[column]}, dict[str, list[Cell]]()
     for each in result.group_contrasts[column]:
         gap = None if _shows_few(parts[each.name], each.measure) else each.difference
-        # In percentage points, which the heading says.
+        # In percentage points, which the heading says. Zero has no sign.
         cell = estimate(text, gap, "+" + _STYLES[each.measure])
-        rows.setdefault(each.name, []).append(Cell(*(part.replace("%", "") for part in cell)))
+        rows.setdefault(each.name, []).append(Cell(*(re.sub(r"%|\+(?=0(\.00)?(?![.\d]))", "", part) for part in cell)))
     return [(slice_name(text, name), cells) for name, cells in rows.items()]
 
 

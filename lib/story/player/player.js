@@ -4,7 +4,8 @@ import { button, make, withBold } from "./elements.js";
 import { onDrag, onTurn } from "./gestures.js";
 import { crowd } from "./marks.js";
 
-// It opens on the scene `first`, at frame `step` if that is given. A story that is `led` is turned from outside, by its `go`.
+// It opens on the scene `first`, at frame `step` if that is given.
+// A story that is `led` is turned from outside, by its `go`.
 export function play(parent, story, { first, step, address, opened = () => {}, led = false }) {
   const title = make("h2"), says = make("p", { class: "says" }), score = make("p", { class: "score" });
   const canvas = make("canvas");
