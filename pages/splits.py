@@ -4,7 +4,7 @@ from lib.charts import flowchart, wording
 from lib.charts import splits as charts
 from lib.course.lessons import splits as named
 from lib.experiments import cuts, growth, quirks
-from lib.measures.impurity import gini
+from lib.measures.impurity import entropy, gini
 from lib.measures.scores import Proportion
 from lib.ui import cached, controls, lesson, state
 from lib.ui.state import Setting
@@ -55,7 +55,7 @@ def impurity() -> None:
     with picture:
         lesson.figure(charts.impurity_curves, group)
     if group.total:
-        reading.markdown(text("impurity.reading", group=group, gini=gini(group.value)))
+        reading.markdown(text("impurity.reading", group=group, gini=gini(group.value), entropy=entropy(group.value)))
     else:
         reading.markdown(text("impurity.empty"))
     first, second = (wording.asked(text, cut.question) for cut in (search.best, search.entropy_winner))

@@ -66,7 +66,7 @@ def test_a_course_with_its_own_name_language_and_parts(secrets):
     home = visit("home")
     assert ("<b>Ward 7" in words(home), "決策樹" in home.title[0].value) == (True, True)
     linked = {link.proto.page for link in home.get("page_link")}
-    assert linked == {"quiz", "boosting", "explanations", "imbalance", "paper", "glossary", "own_data"}
+    assert linked == {"quiz", "boosting", "explanations", "imbalance", "paper", "glossary", "own_data", "score_check"}
     assert len(visit("quiz").tabs) == 2
     assert "26/42" in words(visit("tree", lang="en", guess="skip")), "a hidden lesson's URL still works"
 
