@@ -30,3 +30,4 @@ class _Library:
 
 
 sklearn, scipy, imblearn, altair = map(_Library, ("sklearn", "scipy", "imblearn", "altair"))
+statsmodels = _Library("statsmodels.duration")

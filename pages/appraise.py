@@ -5,7 +5,7 @@ import streamlit as st
 
 from lib.charts import appraise as charts
 from lib.cohorts import patients
-from lib.course.appraisal import ANSWERS, LESSON_OF, OUR_ANSWERS
+from lib.course.appraisal import ANSWERS, KINDS, LESSON_OF, OUR_ANSWERS, TIME_TO_EVENT, YES_OR_NO, asked_of
 from lib.course.lessons import forest, thresholds, validation
 from lib.experiments.validation import Result
 from lib.measures import abstract, reported
@@ -19,9 +19,11 @@ CELLS = ("found", "missed", "false_alarms", "cleared")
 GROUPS = {
     "study": ("patients", "events", "prevalence"),
     "size": ("built_on", "predictors"),
-    "ranking": ("auc", "comparator", "auc_low", "auc_high"),
+    "ranking": ("auc", "c_index", "comparator", "auc_low", "auc_high"),
     "calls": ("sensitivity", "specificity", "accuracy", "f1", "ppv", "npv"),
 }
+# A study of the time to an event is asked only for these, though a box that is already filled in stays.
+OVER_TIME = ("patients", "events", "auc", "c_index", "comparator")
 
 text = lesson.open("appraise")
 typed = state.visit().typed
@@ -30,15 +32,16 @@ has_abstract, has_table = (any(map(opened.typed, boxes)) for boxes in (abstract.
 # A paper that has never been given a form opens on the boxes that were filled in.
 FORM = PaperSetting("form", ("rates", "counts"), "counts" if has_table and not has_abstract else "rates", opened)
 PREVALENCE = PaperSetting("prevalence", range(1, 96), 10, opened)
-FORM.adopt()
-PREVALENCE.adopt()
+KIND = PaperSetting("kind", KINDS, YES_OR_NO, opened)
+for setting in (FORM, PREVALENCE, KIND):
+    setting.adopt()
 
 
 def read_abstract() -> Abstract:
     """Kept in the visit until a box changes, because no shared cache may hold what a visitor typed."""
-    boxes = {box: opened.typed(box) for box in abstract.BOXES}
-    if typed.get("paper_boxes") != boxes:
-        typed.update(paper_boxes=boxes, paper_abstract=abstract.read(boxes))
+    given = {box: opened.typed(box) for box in abstract.BOXES}, KIND.value == TIME_TO_EVENT
+    if typed.get("paper_boxes") != given:
+        typed.update(paper_boxes=given, paper_abstract=abstract.read(*given))
     return typed["paper_abstract"]
 
 
@@ -60,7 +63,7 @@ def figures_if_any() -> tuple[Clinic | None, Abstract | None]:
 
 
 def offer_card() -> None:
-    card = partial(charts.card, text, opened.typed("title"), opened.answers, *figures_if_any())
+    card = partial(charts.card, text, opened.typed("title"), opened.answers, *figures_if_any(), KIND.value)
     lesson.download(text("card.download"), opened.file_name(".html"), card)
 
 
@@ -71,15 +74,16 @@ def ask_for(name: str, box: str, label: str, max_chars: int) -> None:
 def questions() -> None:
     papers.shelf(opened)
     ask_for("paper", "title", text("paper"), max_chars=200)
+    asked, answers = asked_of(controls.radio(KIND)), opened.answers
     options = [text(f"answer.{answer}") for answer in ANSWERS]
     with st.container(key="items", gap="xsmall"):
-        for number, (item, answer) in enumerate(opened.answers.items(), start=1):
+        for number, (item, taught_in) in enumerate(asked.items(), start=1):
             label = text("item", number=number, ask=text(f"{item}.ask"), why=text(f"{item}.why"))
-            entry, chosen = opened.entry(f"item-{item}"), ANSWERS.index(answer) + 1 if answer else None
+            entry, chosen = opened.entry(f"item-{item}"), ANSWERS.index(answers[item]) + 1 if answers[item] else None
             kept.radio(
                 item, f"entry_{entry}", label, options, chosen, partial(opened.record.put, entry), horizontal=True
             )
-            lesson.link(LESSON_OF[item], text("see", title=text(f"page.{LESSON_OF[item]}")))
+            lesson.link(taught_in, text("see", title=text(f"page.{taught_in}")))
     offer_card()
 
 
@@ -104,9 +108,13 @@ def from_table() -> None:
 
 
 def from_abstract() -> None:
-    st.caption(text("abstract.how"))
+    over_time = KIND.value == TIME_TO_EVENT
+    st.caption(text("abstract.over_time" if over_time else "abstract.how"))
     clinic, paper = figures_if_any() if has_abstract else (None, None)
-    for group, boxes in GROUPS.items():
+    for group, every_box in GROUPS.items():
+        boxes = [box for box in every_box if not over_time or box in OVER_TIME or opened.typed(box)]
+        if not boxes:
+            continue
         with st.container(key=f"boxes_{group}"):
             for box in boxes:
                 ask_for(f"paper_{box}", box, text(f"box.{box}"), max_chars=80)
@@ -134,7 +142,8 @@ def from_abstract() -> None:
 
 def numbers() -> None:
     papers.shelf(opened)
-    (from_abstract if controls.radio(FORM) == "rates" else from_table)()
+    has_choice = controls.radio(KIND) != TIME_TO_EVENT or FORM.value == "counts"
+    (from_table if has_choice and controls.radio(FORM) == "counts" else from_abstract)()
     offer_card()
 
 
@@ -153,7 +162,7 @@ def example() -> None:
         "lead": cached.queued(forest.contest(on)).lead("logistic", "auc"),
     }
     st.markdown(text("example.intro", auc=ours.auc))
-    lesson.define("disease")
+    lesson.define("outcome")
     st.html(charts.answer_table(text, OUR_ANSWERS, {item: text(f"{item}.ours", **facts) for item in LESSON_OF}))
     lesson.scorecard(ours.scores[50])
     st.markdown(text("example.verdict"))

@@ -1,8 +1,11 @@
+from collections.abc import Callable
+
 import streamlit as st
 
 from lib.course import outline, questions
-from lib.ui import asking, lesson, state
+from lib.ui import asking, controls, lesson, state
 from lib.ui.record import browser
+from lib.ui.state import Setting
 from lib.ui.workshop import room
 
 text = lesson.open("quiz")
@@ -31,8 +34,7 @@ def review(form: str) -> None:
     if room.showing().holds_back(questions.select(form)[0].name):
         st.markdown(text("held_for_room"))
         return
-    [forms] = [pair for pair in outline.QUIZZES.values() if form in pair]
-    first, second = (questions.marks(name, progress.answers) for name in forms)
+    first, second = (questions.marks(name, progress.answers) for name in outline.QUIZZES[open_part])
     if first and second:
         st.markdown(text("compared", before=first, after=second))
     else:
@@ -54,27 +56,34 @@ def take(form: str) -> None:
     room.notice()
 
 
-def before() -> None:
-    take("before")
+def quiz_tab(form: str) -> Callable[[], None]:
+    """A tab goes by the name of its function."""
 
+    def body() -> None:
+        take(form)
 
-def after() -> None:
-    take("after")
-
-
-def papers_before() -> None:
-    take("papers_before")
-
-
-def papers_after() -> None:
-    take("papers_after")
+    body.__name__ = form
+    return body
 
 
 hidden = state.visit().deployment.hidden
-shown = [
-    form for part, forms in outline.QUIZZES.items() if not hidden.issuperset(outline.PARTS[part]) for form in forms
-]
-lesson.tabs(*(body for body in (before, after, papers_before, papers_after) if body.__name__ in shown or not shown))
+parts = [part for part in outline.QUIZZES if not hidden.issuperset(outline.PARTS[part])] or list(outline.QUIZZES)
+forms = [form for part in parts for form in outline.QUIZZES[part]]
+FORM = Setting("tab", forms, forms[0])
+[open_part] = [part for part in parts if FORM.value in outline.QUIZZES[part]]
+if len(parts) > 1:
+    controls.one_of(
+        st.selectbox,
+        "part",
+        text("control.part"),
+        parts,
+        open_part,
+        lambda part: FORM.set(outline.QUIZZES[part][0]),
+        format_func=lambda part: text(f"part.{part}"),
+        filter_mode=None,
+        width=360,
+    )
+lesson.tabs(*map(quiz_tab, outline.QUIZZES[open_part]), setting=FORM)
 with st.popover(text("erase.title"), type="tertiary"):
     if progress.room:
         st.caption(text("erase.room"))

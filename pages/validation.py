@@ -6,16 +6,23 @@ from lib.cohorts.columns import PREDICTOR_SETS
 from lib.course.lessons import validation as named
 from lib.experiments import validation
 from lib.experiments.validation import AWAY, HOME
-from lib.ui import cached, controls, lesson, state
+from lib.ui import cached, controls, lesson, menu, state
 from lib.ui.state import Setting
 
 REVEAL, CORRECT = controls.switch("reveal"), controls.switch("correct")
 PREDICTORS = Setting("predictors", list(PREDICTOR_SETS), "shared")
 MEASURE = Setting("measure", ("sensitivity", "specificity", "auc"), "sensitivity")
 SITE = Setting("site", AWAY, "switzerland")
-PLACE = Setting("place", (HOME, *AWAY), HOME)
 
 text = lesson.open("validation")
+link = state.visit().settings()
+if link.get("tab") == "enough" and link.pop("doubt", "") == "size":
+    link["tab"] = "size"
+elif link.get("tab") == "enough":
+    # Links to the women and men that this tab once showed still open them.
+    moved = {"tab": "groups", "compare": "heart", "place": link.get("place", HOME), "predictors": PREDICTORS.value}
+    state.replace({})
+    st.switch_page(menu.pages(text.language)["fairness"], query_params=moved)
 on = cached.opening()
 seed = state.SEED.value
 
@@ -102,15 +109,6 @@ def repair() -> None:
     lesson.reproduce("repair", SITE=name, CORRECT=corrected)
 
 
-def sex() -> None:
-    site = controls.radio(PLACE, lambda name: text(f"site.{name}"))
-    result = journey().sites[site]
-    st.markdown(text(f"sex.{result.sex_gap}", **result.sex_differences))
-    report({text(f"sex.{name}"): group for name, group in result.by_sex.items()}, "sites")
-    choose_predictors()
-    lesson.reproduce("sex", SITE=site)
-
-
 def size() -> None:
     side, picture, reading = lesson.stage()
     with side:
@@ -125,9 +123,5 @@ def size() -> None:
     lesson.reproduce("size", SIZES=list(sizes))
 
 
-def enough() -> None:
-    lesson.choice("doubt", sex, size)
-
-
-lesson.tabs(travel, why, repair, enough)
+lesson.tabs(travel, why, repair, size)
 lesson.close(FEATURES=list(PREDICTOR_SETS[PREDICTORS.value]))

@@ -5,7 +5,7 @@ import streamlit as st
 
 from lib.charts import room_papers, wording
 from lib.charts import workshop as charts
-from lib.course import runsheets
+from lib.course import outline, runsheets
 from lib.experiments import instability
 from lib.rooms.showing import Showing
 from lib.rooms.store import tidy
@@ -15,7 +15,7 @@ from lib.ui.record import browser
 from lib.ui.state import Setting
 from lib.ui.workshop import facilitator, follower, room
 
-LENGTH: Setting[int | str] = Setting("minutes", [*runsheets.SHEETS, runsheets.CLUB], 60)
+LENGTH: Setting[int | str] = Setting("minutes", [*runsheets.SHEETS, *runsheets.MEETINGS], 60)
 
 text = lesson.open("workshop")
 visit = state.visit()
@@ -39,9 +39,9 @@ def seated(seed: int) -> None:
     showing = room.showing()
     state.show_case(showing.plan.cohort)
     st.markdown(text("seat.joined", code=visit.progress.room))
-    lesson.link("quiz", text("seat.quiz"), tab="before")
-    lesson.link("tree", text("seat.lessons"))
-    lesson.link("quiz", text("seat.club"), tab="papers_before")
+    part = runsheets.PART_OF_MEETING.get(showing.plan.name, "trees")
+    lesson.link("quiz", text("seat.quiz"), tab=outline.QUIZZES[part][0])
+    lesson.link(outline.PARTS[part][0], text("seat.lessons"))
     with st.expander(text("seat.split")):
         ticket = instability.ticket(cached.cohort(), seed)
         st.markdown(text("seat.dealt", ticket=ticket, root=wording.name(visit.text, ticket.root_feature)))
@@ -106,8 +106,7 @@ def choose_sheet() -> list[runsheets.Step]:
 
 def plan() -> None:
     steps = choose_sheet()
-    is_club = LENGTH.value == runsheets.CLUB
-    facts = runsheets.club_facts(cached.slow) if is_club else runsheets.facts(cached.tables(), cached.slow, visit.case)
+    facts = runsheets.facts_for(LENGTH.value, cached.tables(), cached.slow, visit.case)
     st.markdown(text("plan.rhythm"))
     for step in steps:
         with st.container(gap="xsmall"):

@@ -133,6 +133,11 @@ def first_week(study):
     return support.cohort(study, support.ONE_WEEK)
 
 
+@pytest.fixture(scope="session")
+def breast_cancer():
+    return files.bundled_breast()
+
+
 @pytest.fixture
 def small_study(monkeypatch, study, small_forests):
     """A quarter of SUPPORT, and shorter searches, which also bring out the rarer verdicts."""

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from lib.charts import scorecards, wording
 from lib.charts.markup import document, join, small, table, tag
-from lib.course.appraisal import LESSON_OF
+from lib.course.appraisal import YES_OR_NO, asked_of
 from lib.measures.abstract import Abstract, Remark
 from lib.measures.consistency import FIGURES, Range
 from lib.measures.decisions import Clinic
@@ -16,12 +16,14 @@ from lib.text import Text
 _NARROW, _WIDE = 0.02, 0.5
 
 
-def answer_table(text: Text, answers: Mapping[str, str], notes: Mapping[str, str] | None = None) -> Markup:
+def answer_table(
+    text: Text, answers: Mapping[str, str], notes: Mapping[str, str] | None = None, kind: str = YES_OR_NO
+) -> Markup:
     def row(item: str) -> list[object]:
         question = join([text(f"{item}.ask"), small(notes[item])] if notes else [text(f"{item}.ask")])
         return [question, tag("b", text(f"answer.{answers.get(item) or 'open'}"))]
 
-    return table([text("card.question"), text("card.answer")], map(row, LESSON_OF))
+    return table([text("card.question"), text("card.answer")], map(row, asked_of(kind)))
 
 
 def numbers(text: Text, clinic: Clinic, who: str = "paper") -> Markup:
@@ -81,10 +83,10 @@ def findings(text: Text, abstract: Abstract) -> Markup:
     return tag("ul", *map(item, abstract.findings), css="tr-findings")
 
 
-def _requests(text: Text, answers: Mapping[str, str], abstract: Abstract | None) -> list[str]:
+def _requests(text: Text, answers: Mapping[str, str], abstract: Abstract | None, kind: str) -> list[str]:
     """What did not add up comes first."""
     about_figures = [_says(text, each, "request") for each in abstract.findings if each.asks] if abstract else []
-    return about_figures + [text(f"{item}.request") for item in LESSON_OF if answers.get(item) != "yes"]
+    return about_figures + [text(f"{item}.request") for item in asked_of(kind) if answers.get(item) != "yes"]
 
 
 def _card_figures(text: Text, clinic: Clinic | None, abstract: Abstract | None) -> list[Markup]:
@@ -92,7 +94,7 @@ def _card_figures(text: Text, clinic: Clinic | None, abstract: Abstract | None) 
     if abstract:
         reported = (text("one_of", name=text(f"box.{name}"), values=value) for name, value in abstract.headline.items())
         parts += [tag("p", text("and").join(reported)), figures(text, abstract) if abstract.reported else Markup()]
-        parts.append(unread(text, abstract, [box for box in abstract.unread if box.startswith("auc")]))
+        parts.append(unread(text, abstract, [box for box in abstract.unread if box.startswith(("auc", "c_index"))]))
         parts += [tag("p", _says(text, each, "says")) for each in abstract.findings if not each.asks]
     elif clinic:
         parts.append(numbers(text, clinic))
@@ -102,15 +104,20 @@ def _card_figures(text: Text, clinic: Clinic | None, abstract: Abstract | None) 
 
 
 def card(
-    text: Text, paper: str, answers: Mapping[str, str], clinic: Clinic | None, abstract: Abstract | None = None
+    text: Text,
+    paper: str,
+    answers: Mapping[str, str],
+    clinic: Clinic | None,
+    abstract: Abstract | None = None,
+    kind: str = YES_OR_NO,
 ) -> str:
-    requests = [tag("li", words) for words in _requests(text, answers, abstract)]
+    requests = [tag("li", words) for words in _requests(text, answers, abstract, kind)]
     beside = _card_figures(text, clinic, abstract)
     return document(
         text,
         text("card.title"),
-        tag("p", tag("b", paper)),
-        tag("div", answer_table(text, answers), tag("div", *beside) if beside else "", css="tr-columns"),
+        tag("p", tag("b", paper), small(text(f"kind.{kind}"))),
+        tag("div", answer_table(text, answers, kind=kind), tag("div", *beside) if beside else "", css="tr-columns"),
         tag("p", small(text("caveat"))),
         tag("h2", text("card.requests")),
         tag("ol", *requests) if requests else tag("p", text("card.no_requests")),

@@ -1,6 +1,6 @@
 """A tree as nested lists. The style sheet draws them top-down where they fit, and indented where they do not."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from markupsafe import Markup
 
@@ -59,10 +59,16 @@ def flowchart(
         picture = _crowd(node) if crowds else bar(node.risk.value, palette.DISEASE)
         return tag("div", *parts, picture, css=f"tr-node tr-{kind}", aria_current=node.path in lit and "step")
 
+    return branching(text, root, box, first_is_yes=bool(asks))
+
+
+def branching(text: Text, root: Node, box: Callable[[Node], Markup], first_is_yes: bool = False) -> Markup:
+    """Each node's `box`, joined by branches."""
+
     def item(node: Node, answer: str = "") -> Markup:
         parts = [tag("span", answer, css="tr-answer"), box(node)] if answer else [box(node)]
         if node.question:
-            yes, no = node.children if asks else wording.yes_then_no(node)
+            yes, no = node.children if first_is_yes else wording.yes_then_no(node)
             parts.append(tag("ul", item(yes, text("yes")), item(no, text("no"))))
         return tag("li", *parts, style=f"flex-grow:{len(node.leaves())}")
 

@@ -1,7 +1,8 @@
 """Chart forms that several lessons use."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -86,6 +87,38 @@ def two_groups(axis: Axis, values: np.ndarray, outcomes: np.ndarray, height: int
     plot = Plot(axis, Axis(-0.5, 1.5), height)
     plot.patients(values, outcomes + jitter(len(values), 0.38), outcomes, size=mark_size(len(values), 36))
     return plot
+
+
+class Look(NamedTuple):
+    """How one kind of person is drawn in a crowd. A `faint` kind is the background to the others."""
+
+    symbol: str
+    colour: str
+    faint: bool = False
+
+
+LOOKS = {
+    "found": Look("▲", palette.DISEASE),
+    "missed": Look("△", palette.DISEASE),
+    "false_alarms": Look("●", palette.HEALTHY),
+    "cleared": Look("○", palette.HEALTHY, faint=True),
+    "late": Look("◆", palette.GREY),
+    "alert": Look("◆", palette.SUSPECT),
+    "quiet": Look("○", palette.GREY, faint=True),
+}
+LOOKS |= {"new": LOOKS["found"], "ill": LOOKS["missed"], "well": LOOKS["cleared"]}
+_SHAPES = {"▲": "triangle-up", "△": "triangle-up", "●": "circle", "○": "circle", "◆": "diamond"}
+
+
+def crowd(plot: Plot, counts: Mapping[str, int], across: int, left: float = 0, size: int = 60) -> None:
+    """A mark a person, in rows. `counts` goes by the kinds in `LOOKS`."""
+    kinds = np.repeat(list(counts), list(counts.values()))
+    rows, columns = np.divmod(np.arange(len(kinds)), across)
+    for kind in counts:
+        symbol, colour, faint = LOOKS[kind]
+        style = {"color": colour, "shape": _SHAPES[symbol], "filled": symbol not in "△○", "strokeWidth": 1}
+        style |= {"size": round(0.37 * size) if faint else size, "opacity": 0.55 if faint else 1}
+        plot.add("point", style, x=left + columns[kinds == kind], y=rows[kinds == kind])
 
 
 def unit_square(x: str, y: str, height: int = 340) -> Plot:

@@ -72,6 +72,9 @@ def slide(text: Text, room: Room, link: str, address: str) -> Markup:
 
 
 def scores(text: Text, rows: tuple[tuple[str, Scores], ...], who: str) -> Markup:
+    """Nothing for a figure that shows no prediction model."""
+    if not rows:
+        return Markup()
     cells = (
         [label, scorecards.measure(text, each.sensitivity), scorecards.measure(text, each.specificity)]
         for label, each in rows

@@ -18,7 +18,7 @@ _QUOTED = 80
 
 
 def _with_minutes(text: Text, name: str, minutes: int) -> str:
-    return text(f"plan.{name if name in ('story', 'club') else 'minutes'}", minutes=minutes)
+    return text(f"plan.{'minutes' if name.isdigit() else name}", minutes=minutes)
 
 
 def plan_name(text: Text, name: str) -> str:

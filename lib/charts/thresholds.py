@@ -1,7 +1,5 @@
 """Figures for the lesson `thresholds`."""
 
-import numpy as np
-
 from lib.charts import forms, palette
 from lib.charts.plot import DASHED, SOLID, Axis, Figure, Plot, outcome_key, percent_axis
 from lib.experiments.thresholds import THRESHOLDS, Predictions
@@ -51,24 +49,11 @@ def roc_point(text: Text, result: Predictions, model: str) -> Figure:
 
 
 def icon_array(text: Text, people: Scores) -> Figure:
-    # Each group's symbol, its outcome, and whether it tests positive.
-    looks = {
-        "found": ("▲", 1, True),
-        "missed": ("△", 1, False),
-        "false_alarms": ("●", 0, True),
-        "cleared": ("○", 0, False),
-    }
-    rows, columns = np.divmod(np.arange(people.patients), 40)
-    groups = np.repeat(list(looks), [getattr(people, group) for group in looks])
-    plot = Plot(Axis(-0.6, 39.6), Axis(24.6, -0.6), 300)
-    key, numbers = [], []
-    for group, (symbol, outcome, positive) in looks.items():
-        colour, label, count = palette.OUTCOME_COLOURS[outcome], text(f"people.{group}"), getattr(people, group)
-        style = {"color": colour, "shape": palette.OUTCOME_SHAPES[outcome], "filled": positive, "strokeWidth": 1}
-        style |= {"size": 60 if outcome or positive else 22, "opacity": 1 if outcome or positive else 0.55}
-        plot.add("point", style, x=columns[groups == group], y=rows[groups == group])
-        key.append((symbol, colour, text("people.key", label=label, count=count)))
-        numbers.append([label, count])
+    counts = {kind: getattr(people, kind) for kind in ("found", "missed", "false_alarms", "cleared")}
+    labels, plot = {kind: text(f"people.{kind}") for kind in counts}, Plot(Axis(-0.6, 39.6), Axis(24.6, -0.6), 300)
+    forms.crowd(plot, counts, across=40)
+    key = [(*forms.LOOKS[kind][:2], text("people.key", label=labels[kind], count=counts[kind])) for kind in counts]
+    numbers = ([labels[kind], count] for kind, count in counts.items())
     return plot.figure(text, text("people.caption"), ["", text("patients")], numbers, key)
 
 

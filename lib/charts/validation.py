@@ -56,7 +56,7 @@ def case_mix(text: Text, hospitals: Hospitals) -> str:
         ]
         for site, mix in hospitals.sites.items()
     )
-    return table(["", text("had_disease"), text("sex.women"), text("mix.age"), text("mix.zeros")], rows, "tr-narrow")
+    return table(["", text("had_disease"), text("mix.women"), text("mix.age"), text("mix.zeros")], rows, "tr-narrow")
 
 
 def missing_map(text: Text, hospitals: Hospitals) -> Figure:

@@ -43,7 +43,7 @@ ENTRIES = {
         "calibration",
         "calibration plot, calibration slope, calibration intercept, O/E ratio, Hosmer-Lemeshow test",
     ),
-    "censoring": GlossaryEntry("leakage", "why", "loss to follow-up"),
+    "censoring": GlossaryEntry("survival", "counting", "censored, loss to follow-up"),
     "class_weights": GlossaryEntry("imbalance", "balance", "cost-sensitive learning"),
     "complete_cases": GlossaryEntry("imbalance", "missing", "listwise deletion, missing data"),
     "confusion": GlossaryEntry("tree", "read", "2×2 table, false positive, false negative"),
@@ -105,8 +105,8 @@ ENTRIES = {
     "comparator": GlossaryEntry("paper", "referee", "baseline, baseline model, benchmark"),
     "mtry": GlossaryEntry("forest", "variety", "mtry, max_features, √p, findings offered"),
     "interval": GlossaryEntry("tree", "read", "CI, 95% CI, 95% interval"),
-    "c_index": _untaught("thresholds", "threshold", "concordance index, Harrell's C"),
-    "cox": _untaught("leakage", "why", "proportional hazards, survival analysis, time to event"),
+    "c_index": GlossaryEntry("survival", "ranking", "concordance index, Harrell's C"),
+    "cox": GlossaryEntry("survival", "models", "proportional hazards, survival analysis, time to event"),
     "delong": _untaught("boosting", "doctors"),
     "imputation": _untaught("imbalance", "missing", "multiple imputation, MICE"),
     "lasso": _untaught("paper", "write", "ridge, elastic net, penalised regression"),
@@ -124,36 +124,34 @@ ENTRIES = {
     ),
     "clustering": _untaught(also="unsupervised learning, k-means, phenotyping, principal component analysis, PCA"),
     "partial_dependence": _untaught("explanations", "swarm", "PDP, LIME, ICE plot"),
-    "propensity": _untaught(
-        "explanations", "order", "confounding, inverse probability weighting, IPTW, causal inference"
-    ),
-    "kaplan_meier": _untaught("leakage", "why", "KM, survival curve, log-rank test"),
-    "hazard_ratio": _untaught("leakage", "why", "HR"),
-    "competing_risk": _untaught("leakage", "why", "competing event, Fine-Gray, cumulative incidence"),
-    "survival_forest": _untaught("forest", "panel", "RSF, survival tree, DeepSurv"),
-    "time_auc": _untaught("thresholds", "threshold", "time-dependent ROC, integrated Brier score, prediction horizon"),
-    "drift": _untaught("validation", "why", "data drift, concept drift, calibration drift, model monitoring"),
-    "silent_run": _untaught("validation", "travel", "silent trial, silent mode, shadow mode, prospective validation"),
-    "impact_study": _untaught(
-        "thresholds",
-        "benefit",
+    "propensity": _untaught("impact", "advice", "confounding, inverse probability weighting, IPTW, causal inference"),
+    "kaplan_meier": GlossaryEntry("survival", "counting", "KM, survival curve, log-rank test"),
+    "hazard_ratio": GlossaryEntry("survival", "models", "HR"),
+    "competing_risk": GlossaryEntry("survival", "models", "competing event, Fine-Gray, cumulative incidence"),
+    "survival_forest": GlossaryEntry("survival", "models", "RSF, survival tree, DeepSurv"),
+    "time_auc": GlossaryEntry("survival", "models", "time-dependent ROC, integrated Brier score, prediction horizon"),
+    "drift": GlossaryEntry("impact", "drift", "data drift, concept drift, calibration drift, model monitoring"),
+    "silent_run": GlossaryEntry("impact", "advice", "silent trial, silent mode, shadow mode, prospective validation"),
+    "impact_study": GlossaryEntry(
+        "impact",
+        "advice",
         "randomised trial, RCT, cluster-randomised trial, stepped wedge, clinical utility, DECIDE-AI, CONSORT-AI",
     ),
-    "alert_fatigue": _untaught(
-        "thresholds", "threshold", "alarm fatigue, alert burden, alert rate, number needed to evaluate, NNE"
+    "alert_fatigue": GlossaryEntry(
+        "impact", "week", "alarm fatigue, alert burden, alert rate, number needed to evaluate, NNE"
     ),
     "decision_support": _untaught(
-        also="CDS, CDSS, early warning score, deployment, software as a medical device, SaMD"
+        "impact", "week", "CDS, CDSS, early warning score, deployment, software as a medical device, SaMD"
     ),
-    "lead_time": _untaught("leakage", "too_good", "warning time"),
-    "automation_bias": _untaught(also="over-reliance, human in the loop"),
+    "lead_time": _untaught("impact", "week", "warning time"),
+    "automation_bias": _untaught("impact", "advice", "over-reliance, human in the loop"),
     "federated": _untaught(also="distributed learning"),
-    "fairness": _untaught(
-        "validation",
-        "enough",
+    "fairness": GlossaryEntry(
+        "fairness",
+        "threshold",
         "algorithmic bias, equalised odds, equal opportunity, demographic parity, subgroup analysis, equity",
     ),
-    "label_bias": _untaught(also="proxy outcome, label noise"),
+    "label_bias": GlossaryEntry("fairness", "label", "proxy outcome, label noise"),
     "reference_standard": _untaught("appraise", "questions", "ground truth, gold standard, label, annotation"),
     "cnn": _untaught(also="CNN, ResNet, U-Net, vision transformer, computer vision"),
     "segmentation": _untaught(also="Dice coefficient, Dice score, DSC, intersection over union, IoU"),

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from lib.cohorts import bundled, files, splitting, support
+from lib.cohorts import breast, bundled, files, splitting, support
 from lib.cohorts.case import Case
 from lib.cohorts.patients import DEFAULT_SEED, Cohort, Split
 from lib.cohorts.tables import Tables
@@ -77,6 +77,10 @@ class Opening:
     @property
     def study(self) -> support.Support:
         return files.bundled_support()
+
+    @property
+    def breast_cancer(self) -> breast.BreastTables:
+        return files.bundled_breast()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -18,6 +18,9 @@ LESSONS = (
     "explanations",
     "imbalance",
     "paper",
+    "survival",
+    "fairness",
+    "impact",
 )
 MINUTES_A_LESSON = 10
 
@@ -32,7 +35,11 @@ def _lessons_in(part: str) -> tuple[str, ...]:
 NUMBERED = tuple(name for name in LESSONS if DECLARED[name].part != "tools")
 PARTS = {DECLARED[name].part: _lessons_in(DECLARED[name].part) for name in NUMBERED}
 # The forms of the quiz that goes with each part of the course.
-QUIZZES = {"trees": ("before", "after"), "papers": ("papers_before", "papers_after")}
+QUIZZES = {
+    "trees": ("before", "after"),
+    "papers": ("papers_before", "papers_after"),
+    "ward": ("ward_before", "ward_after"),
+}
 PARTS["more"] = ("appraise", "own_data", "score_check", "workshop", "glossary", "quiz", "data")
 OPENING = ("home", "story")
 # Learn, Appraise a paper, Check your data, Teach.

@@ -6,12 +6,12 @@ import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from lib.course.appraisal import ANSWERS, LESSON_OF
+from lib.course.appraisal import ANSWERS, EVERY_ITEM
 from lib.course.record import Record
 
 MAX_PAPERS = 30
-# Each paper has its own: whether it gives an abstract or a table, and the clinic's prevalence.
-SETTINGS = ("form", "prevalence")
+# Each paper has its own: whether it gives an abstract or a table, the clinic's prevalence, and the kind of study.
+SETTINGS = ("form", "prevalence", "kind")
 _LONGEST_NAME = 70
 _ID = re.compile(r"p[0-9a-f]{8}")
 
@@ -42,9 +42,9 @@ class Paper:
 
     @property
     def answers(self) -> dict[str, str]:
-        """Empty for a question that is not answered."""
+        """To the questions of every kind of study. Empty for one that is not answered."""
         by_number: dict[object, str] = dict(enumerate(ANSWERS, start=1))
-        return {item: by_number.get(self.record.get(self.entry(f"item-{item}")), "") for item in LESSON_OF}
+        return {item: by_number.get(self.record.get(self.entry(f"item-{item}")), "") for item in EVERY_ITEM}
 
 
 def new_id() -> str:
@@ -67,7 +67,7 @@ def linked(record: Record, link: Mapping[str, str]) -> Paper | None:
 
     Answers with no id get a paper of their own: the same one each time, or its successor once that is deleted.
     """
-    given = {item: link[item].lower() for item in LESSON_OF if link.get(item, "").lower() in ANSWERS}
+    given = {item: link[item].lower() for item in EVERY_ITEM if link.get(item, "").lower() in ANSWERS}
     named = link.get("paper", "")
     if given and (named == _id_from(given) or not _ID.fullmatch(named)):
         named = _id_from(given)

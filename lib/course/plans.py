@@ -11,7 +11,7 @@ from typing import Any
 
 from lib.cohorts.case import HEART
 
-NAMES = ("story", "30", "60", "90", "club")
+NAMES = ("story", "30", "60", "90", "club", "committee")
 MAX_QUESTIONS = 8
 MAX_ASK = 160
 MAX_OPTION = 60

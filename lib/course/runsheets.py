@@ -12,20 +12,25 @@ from lib.course.lesson import Fetch, Opening, result
 from lib.course.lessons import (
     boosting,
     explanations,
+    fairness,
     forest,
     imbalance,
+    impact,
     importance,
     leakage,
     overfitting,
     paper,
     splits,
+    survival,
     thresholds,
     tree,
     validation,
 )
+from lib.experiments.fairness import COMA, HEART_FAILURE, WOMEN
 from lib.experiments.importance import NOISE
 from lib.experiments.models import forest_size
 from lib.experiments.prognosis import MODELS
+from lib.experiments.survival import LAST
 from lib.measures.decisions import Clinic
 
 DEEP = 10
@@ -57,6 +62,15 @@ STEPS: dict[str, tuple[str, dict[str, object]]] = {
     "shortcuts": ("paper", {"tab": "write"}),
     "own_paper": ("appraise", {"tab": "numbers"}),
     "papers_after": ("quiz", {"tab": "papers_after"}),
+    "ward_before": ("quiz", {"tab": "ward_before"}),
+    "censored": ("survival", {"counting": "dropped"}),
+    "unequal": ("fairness", {"tab": "threshold"}),
+    "records": ("fairness", {"tab": "label"}),
+    "alerts": ("impact", {"tab": "week"}),
+    "drifting": ("impact", {"tab": "drift"}),
+    "helps": ("impact", {"tab": "advice"}),
+    "decide": ("appraise", {"kind": "in_use"}),
+    "ward_after": ("quiz", {"tab": "ward_after"}),
 }
 # Minutes for each step.
 SHEETS = {
@@ -96,7 +110,7 @@ SHEETS = {
         "after": 6,
     },
 }
-CLUB = "club"
+CLUB, COMMITTEE = "club", "committee"
 _JOURNAL_CLUB = {
     "gather": 3,
     "papers_before": 4,
@@ -108,6 +122,20 @@ _JOURNAL_CLUB = {
     "own_paper": 14,
     "papers_after": 4,
 }
+_HOSPITAL_COMMITTEE = {
+    "gather": 3,
+    "ward_before": 4,
+    "censored": 5,
+    "unequal": 8,
+    "records": 5,
+    "alerts": 8,
+    "drifting": 6,
+    "helps": 7,
+    "decide": 10,
+    "ward_after": 4,
+}
+PART_OF_MEETING = {CLUB: "papers", COMMITTEE: "ward"}
+MEETINGS = {CLUB: _JOURNAL_CLUB, COMMITTEE: _HOSPITAL_COMMITTEE}
 
 
 @dataclass(frozen=True)
@@ -126,8 +154,8 @@ class Step:
 
 
 def sheet(length: int | str) -> list[Step]:
-    """`length` is one of `SHEETS`, or `CLUB`."""
-    minutes = _JOURNAL_CLUB if length == CLUB else SHEETS[int(length)]
+    """`length` is one of `SHEETS`, or of `MEETINGS`."""
+    minutes = MEETINGS.get(str(length)) or SHEETS[int(length)]
     return [
         Step(name, end - minutes[name], end) for name, end in zip(minutes, accumulate(minutes.values()), strict=True)
     ]
@@ -178,3 +206,25 @@ def club_facts(fetch: Fetch) -> dict[str, Any]:
         "balanced": result(imbalance.comparison(on), fetch).models,
         "cheat": result(paper.written(on, ("balance",)), fetch),
     }
+
+
+def _committee_facts(fetch: Fetch) -> dict[str, Any]:
+    on = Opening.of(files.bundled(), fetch=fetch)
+    diagnoses, label = result(fairness.by_group(on), fetch).groups, result(fairness.under_recorded(on), fetch)
+    return {
+        "risks": result(survival.german_trial(on), fetch).counted[LAST].risks,
+        "heart_failure": diagnoses[HEART_FAILURE].at(),
+        "coma": diagnoses[COMA].at(),
+        "recorded": label.recorded.groups[WOMEN],
+        "real": label.real.groups[WOMEN],
+        "alerts": result(impact.ward_alerts(on), fetch).at[impact.THRESHOLD],
+        "latest": result(impact.drift(on), fetch).periods[-1].result.calibration.overall,
+        "hormones": result(impact.hormone_therapy(on), fetch).studies,
+    }
+
+
+def facts_for(length: int | str, tables: Tables, fetch: Fetch, case: Case | None = None) -> dict[str, Any]:
+    """What that sheet's notes quote."""
+    if length == COMMITTEE:
+        return _committee_facts(fetch)
+    return club_facts(fetch) if length == CLUB else facts(tables, fetch, case)

@@ -49,6 +49,10 @@ _ASKED = {
     "smote": ("predict_imbalance",),
     "precision": ("f1_elsewhere",),
     "shortcuts": ("predict_paper",),
+    "censored": ("predict_survival",),
+    "unequal": ("predict_fairness", "blind_model"),
+    "alerts": ("predict_impact",),
+    "helps": ("treated_did_worse", "working_alert"),
 }
 # What a step shows, as kinds of slide and their items, where that is not just its figure.
 _SHOWN = {
@@ -57,6 +61,9 @@ _SHOWN = {
     "after": (("quiz", "after"), ("compare", "quiz")),
     "papers_before": (("quiz", "papers_before"),),
     "papers_after": (("quiz", "papers_after"), ("compare", "papers_quiz")),
+    "ward_before": (("quiz", "ward_before"),),
+    "ward_after": (("quiz", "ward_after"), ("compare", "ward_quiz")),
+    "decide": (("task", ""),),
     "dealt": (("dealt", ""), ("spread", "splits")),
     "beat": (("task", ""),),
     "verdict": (("task", ""),),

@@ -15,7 +15,10 @@ from lib.measures.typed import Rounded
 _COUNTS = ("patients", "events", "built_on", "predictors")
 _LIMITS = ("auc_low", "auc_high")
 _AREAS = ("auc", *_LIMITS, "comparator")
-BOXES = (*_COUNTS, *FIGURES, *_AREAS)
+BOXES = (*_COUNTS, *FIGURES, *_AREAS, "c_index")
+# These boxes also take an interval, and these are the names of its ends.
+_WITH_INTERVAL = {"auc": _LIMITS, "c_index": ("c_low", "c_high")}
+_RANKING_IN_TIME = {"c_index", *_WITH_INTERVAL["c_index"]}
 # If leaving out one figure would do, it is the first of these that is questioned.
 _SUSPECTS = ("accuracy", "f1", "ppv", "npv", "sensitivity", "specificity")
 # Software that averages over both outcomes, weighted by their size, prints these three. Its recall is the accuracy.
@@ -42,14 +45,22 @@ def _hanley_mcneil(area: float, ill: int, well: int) -> float:
     return 2 * Z * math.sqrt(max(area * (1 - area) + spread, 0) / (ill * well))
 
 
+def _lies_outside(figure: Rounded, low: Rounded, high: Rounded) -> bool:
+    return not low.value - low.reach - figure.reach <= figure.value <= high.value + high.reach + figure.reach
+
+
 @dataclass(frozen=True, eq=False)
 class Abstract:
-    """`problems` names the cause for each box that could not be used, and `unread` has what stood beside a figure."""
+    """`problems` names the cause for each box that could not be used, and `unread` has what stood beside a figure.
+
+    A study `over_time` has censored patients, so the checks that need a yes or a no for everyone are left out.
+    """
 
     counts: dict[str, int]
     rates: dict[str, Rounded]
     problems: dict[str, str]
     unread: dict[str, str] = field(default_factory=dict)
+    over_time: bool = False
 
     @cached_property
     def groups(self) -> tuple[int, int] | None:
@@ -63,7 +74,7 @@ class Abstract:
     def reported(self) -> dict[str, Rounded]:
         """The figures at a threshold, and the prevalence. Counts outrank a stated prevalence."""
         given = {name: self.rates[name] for name in FIGURES if name in self.rates}
-        if self.groups and "events" in self.counts:
+        if self.groups and "events" in self.counts and not self.over_time:
             given["prevalence"] = Rounded(self.groups[0] / sum(self.groups))
         return given
 
@@ -94,13 +105,16 @@ class Abstract:
     def lacking_for_size(self) -> list[str]:
         """The boxes to fill before the study's size can be judged."""
         needed = ("built_on", "predictors") if "prevalence" in self.reported else _COUNTS
-        return [name for name in needed if name not in self.counts]
+        return [name for name in needed if name not in self.counts and not self.over_time]
 
     @property
     def headline(self) -> dict[str, str]:
-        """The counts and the AUCs, as they were read."""
+        """The counts, the AUCs and the C-index, as they were read."""
         counts = {name: f"{number:,}" for name, number in self.counts.items()}
-        return counts | {name: f"{self.rates[name].value:.4g}" for name in _AREAS if name in self.rates}
+        read = {name: f"{rate.value:.4g}" for name, rate in self.rates.items()}
+        if "c_low" in read:
+            read["c_index"] += f" ({read['c_low']}–{read['c_high']})"
+        return counts | {name: read[name] for name in ("c_index", *_AREAS) if name in read}
 
     def _without(self, figure: str) -> dict[str, Rounded]:
         return {name: value for name, value in self.given.items() if name != figure}
@@ -140,7 +154,14 @@ class Abstract:
 
     @cached_property
     def findings(self) -> list[Remark]:
-        return [*self._agreement(), *self._whole_patients(), *self._accuracy(), *self._auc(), *self._size()]
+        return [
+            *self._agreement(),
+            *self._whole_patients(),
+            *self._accuracy(),
+            *self._c_index(),
+            *self._auc(),
+            *self._size(),
+        ]
 
     def _agreement(self) -> Iterator[Remark]:
         if self.may_be_averaged:
@@ -158,7 +179,9 @@ class Abstract:
         stated, counted = self.rates.get("prevalence"), self.given.get("prevalence")
         if stated and counted and abs(stated.value - counted.value) > stated.reach + 1e-9:
             yield Remark("miscounted", {"reported": stated, "counted": counted.value})
-        if self.scores is None and (self.rates.keys() - {"prevalence"}):
+        # A C-index has no threshold, and so no table to ask for.
+        without_table = {"prevalence", *_RANKING_IN_TIME, *(["comparator"] if "c_index" in self.rates else [])}
+        if self.scores is None and self.rates.keys() - without_table and not self.over_time:
             yield Remark("no_table")
 
     def _whole_patients(self) -> Iterator[Remark]:
@@ -174,6 +197,21 @@ class Abstract:
         prevalence, accuracy = self.known("prevalence"), self.known("accuracy")
         if prevalence is not None and accuracy is not None and self.fit != "clash":
             yield Remark("guess", {"accuracy": accuracy, "guess": max(prevalence, 1 - prevalence)}, asks=False)
+
+    def _c_index(self) -> Iterator[Remark]:
+        index, low, high, rival = (self.rates.get(name) for name in ("c_index", "c_low", "c_high", "comparator"))
+        if index is None:
+            return
+        values: dict[str, object] = {"c": index.value}
+        yield Remark("c_poor", values) if index.value < 0.5 else Remark("c_index", values, asks=False)
+        if index.value >= _SUSPICIOUS_AUC:
+            yield Remark("c_high", values)
+        if low is None or high is None:
+            yield Remark("c_alone", values)
+        elif _lies_outside(index, low, high):
+            yield Remark("c_outside", values)
+        if rival:
+            yield Remark("c_rival", values | {"rival": rival.value})
 
     def _auc(self) -> Iterator[Remark]:
         area, low, high, rival = (self.rates.get(name) for name in _AREAS)
@@ -193,7 +231,7 @@ class Abstract:
         doubt = self._interval_doubt(area, low, high)
         if doubt:
             yield doubt
-        if rival:
+        if rival and "c_index" not in self.rates:
             side = "rival_unknown" if doubt or not low else "rival_behind" if rival.value < low.value else "rival_close"
             side = "rival_ahead" if rival.value > area.value else side
             yield Remark(side, values | {"rival": rival.value}, asks=side != "rival_behind")
@@ -201,10 +239,10 @@ class Abstract:
     def _interval_doubt(self, area: Rounded, low: Rounded | None, high: Rounded | None) -> Remark | None:
         if low is None or high is None:
             return Remark("auc_alone", {"auc": area.value})
-        if not low.value - low.reach - area.reach <= area.value <= high.value + high.reach + area.reach:
+        if _lies_outside(area, low, high):
             return Remark("auc_outside", {"auc": area.value})
         # An interval that reaches 1 may have been cut off there.
-        if self.groups and high.value + high.reach < 1:
+        if self.groups and high.value + high.reach < 1 and not self.over_time:
             expected, width = _hanley_mcneil(area.value, *self.groups), high.value - low.value
             # Their formula has the scores of one group spread widely. A study's may be spread the other way round.
             least = min(
@@ -216,14 +254,14 @@ class Abstract:
 
     def _size(self) -> Iterator[Remark]:
         """Of the patients that it was built on, taking the outcome to be as common there as in the test."""
-        if not self.lacking_for_size:
+        if not (self.lacking_for_size or self.over_time):
             patients, predictors = self.counts["built_on"], self.counts["predictors"]
             needed = max(sample_size.criteria(predictors, self.reported["prevalence"].value))
             values: dict[str, object] = {"patients": patients, "needed": needed, "predictors": predictors}
             yield Remark("small" if patients < needed else "enough", values, asks=patients < needed)
 
 
-def read(boxes: Mapping[str, str | None]) -> Abstract:
+def read(boxes: Mapping[str, str | None], over_time: bool = False) -> Abstract:
     """A box that cannot be read is set aside, and the others are still used."""
     counts, rates, problems, unread = {}, {}, {}, {}
     for name in BOXES:
@@ -233,21 +271,22 @@ def read(boxes: Mapping[str, str | None]) -> Abstract:
                     counts[name] = typed.count(words)
                 else:
                     rates[name] = typed.rate(words)
-                if name == "auc":
-                    rates.update(zip(_LIMITS, typed.limits(words), strict=False))
-                if rest := (typed.beyond_limits if name == "auc" else typed.beside)(words):
+                if name in _WITH_INTERVAL:
+                    rates.update(zip(_WITH_INTERVAL[name], typed.limits(words), strict=False))
+                if rest := (typed.beyond_limits if name in _WITH_INTERVAL else typed.beside)(words):
                     unread[name] = rest
             except TableError as error:
                 problems[name] = error.cause
-    if rates.keys() >= set(_LIMITS):
-        rates.update(zip(_LIMITS, sorted((rates[name] for name in _LIMITS), key=lambda each: each.value), strict=True))
+    for ends in _WITH_INTERVAL.values():
+        if rates.keys() >= set(ends):
+            rates.update(zip(ends, sorted((rates[name] for name in ends), key=lambda each: each.value), strict=True))
     if counts.get("events", 0) >= counts.get("patients", math.inf):
         del counts["events"]
         problems["events"] = "too_many"
     if "prevalence" in rates and rates["prevalence"].value in (0, 1):
         del rates["prevalence"]
         problems["prevalence"] = "one_group"
-    return Abstract(counts, rates, problems, unread)
+    return Abstract(counts, rates, problems, unread, over_time)
 
 
 # Its name in earlier releases.

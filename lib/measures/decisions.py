@@ -1,6 +1,7 @@
 """What a two-by-two table means for other patients, and for a decision."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from lib.measures.printing import compare
@@ -97,6 +98,14 @@ class Clinic:
         found = round(ill * self.scores.sensitivity.value)
         cleared = round((PEOPLE - ill) * self.scores.specificity.value)
         return Scores(found, ill - found, PEOPLE - ill - cleared, cleared)
+
+
+def whole_people(counts: Mapping[str, int], people: int) -> dict[str, int]:
+    """The same groups among this many people. The largest remainders are rounded up, so that nobody is lost."""
+    exact = {name: people * count / sum(counts.values()) for name, count in counts.items()}
+    spare = people - sum(map(math.floor, exact.values()))
+    rounded_up = sorted(exact, key=lambda name: exact[name] % 1, reverse=True)[:spare]
+    return {name: math.floor(amount) + (name in rounded_up) for name, amount in exact.items()}
 
 
 def net_benefit(scores: Scores, threshold: float) -> float:

@@ -11,7 +11,7 @@ from lib.course.slides import Part, Slide
 from lib.course.taught import Minutes, Taught
 
 # The name under which each quiz's results are revealed.
-COMPARISONS = {"quiz": QUIZZES["trees"], "papers_quiz": QUIZZES["papers"]}
+COMPARISONS = {"quiz": QUIZZES["trees"], "papers_quiz": QUIZZES["papers"], "ward_quiz": QUIZZES["ward"]}
 
 
 @dataclass(frozen=True)

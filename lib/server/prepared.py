@@ -22,7 +22,7 @@ from lib.course.lesson import Work
 FILE = DATA / "defaults.zip"
 _LIB = Path(__file__).resolve().parents[1]
 _CODE = ("cohorts", "measures", "experiments")
-_LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "imbalanced-learn")
+_LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "imbalanced-learn", "statsmodels")
 
 
 @cache

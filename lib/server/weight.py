@@ -7,13 +7,14 @@ from types import FunctionType, ModuleType
 
 import numpy as np
 
+from lib.cohorts.breast import BreastTables
 from lib.cohorts.case import Case
 from lib.cohorts.columns import Column
 from lib.cohorts.support import Support
 from lib.cohorts.tables import Tables
 
 # These would stay in memory anyway.
-_EVERYONES = (type, ModuleType, FunctionType, Tables, Support, Column, Case)
+_EVERYONES = (type, ModuleType, FunctionType, Tables, BreastTables, Support, Column, Case)
 
 
 def weight(thing: object, lasting: Container[int] = ()) -> int:

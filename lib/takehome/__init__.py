@@ -119,7 +119,7 @@ def notebook(text: Text, tables: Tables) -> str:
         text.of("home")("standing"),
         text("not_advice"),
     ]
-    named = files.by_name(tables, files.bundled_support())
+    named = files.by_name(tables, files.bundled_support(), files.bundled_breast())
     embedded = "".join(f"\n{name.upper()} = {to_csv(table)!r}" for name, table in named.items())
     cells = [cell("markdown", "\n\n".join([f"# {text('app')}", *notes])), cell("code", f"import io\n{embedded}")]
     for lesson in LESSONS:

@@ -86,12 +86,17 @@ def _on_its_own(body: Callable[[], None]) -> None:
         state.write_url()
 
 
-def _tab_bar(bodies: Sequence[Callable[[], None]], run: Callable[[Callable[[], None]], None]) -> None:
+def _tab_bar(
+    bodies: Sequence[Callable[[], None]], run: Callable[[Callable[[], None]], None], given: Setting[str] | None
+) -> None:
     text, names = state.visit().text, [body.__name__ for body in bodies]
-    setting, labels = Setting("tab", names, names[0]), [text(f"tab.{name}") for name in names]
+    setting, labels = given or Setting("tab", names, names[0]), [text(f"tab.{name}") for name in names]
     index = names.index(setting.value)
     panels = st.tabs(
-        labels, **controls.bound("tab", labels[index], lambda label: setting.set(names[labels.index(label)]))
+        labels,
+        **controls.bound(
+            "tab", labels[index], lambda label: setting.set(names[labels.index(label)]), names[0] if given else ""
+        ),
     )
     with panels[index]:
         if text.page in outline.DECLARED and names[index] in outline.DECLARED[text.page].held_tabs and held("tab"):
@@ -100,12 +105,15 @@ def _tab_bar(bodies: Sequence[Callable[[], None]], run: Callable[[Callable[[], N
             run(bodies[index])
 
 
-def tabs(*bodies: Callable[[], None]) -> None:
-    """Only the open tab runs. A function's name is its tab's code in the URL."""
+def tabs(*bodies: Callable[[], None], setting: Setting[str] | None = None) -> None:
+    """Only the open tab runs. A function's name is its tab's code in the URL.
+
+    A page that shows only some of its tabs at a time gives the `setting` that knows them all.
+    """
     page = state.visit().page
     # The open script shows the settings, so while it is open a control must rerun the whole page.
     run = _on_its_own if page in outline.LESSONS and not st.session_state.get(f"code_{page}") else operator.call
-    run(partial(_tab_bar, bodies, run))
+    run(partial(_tab_bar, bodies, run, setting))
 
 
 def choice(name: str, *bodies: Callable[[], None]) -> None:
@@ -159,9 +167,9 @@ def scorecard(scores: Scores, who: str = "test", **values: object) -> None:
     block(scorecards.scorecard, scores, state.visit().text(f"who.{who}", patients=scores.patients, **values))
 
 
-def scoreboard(rows: dict[str, Scores], who: str = "test") -> None:
+def scoreboard(rows: dict[str, Scores], who: str = "test", **values: object) -> None:
     patients = next(iter(rows.values())).patients
-    block(scorecards.scoreboard, tuple(rows.items()), state.visit().text(f"who.{who}", patients=patients))
+    block(scorecards.scoreboard, tuple(rows.items()), state.visit().text(f"who.{who}", patients=patients, **values))
 
 
 def link(page: str, label: str | None = None, **parameters: object) -> None:

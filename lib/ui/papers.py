@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from lib.course import papers
-from lib.course.appraisal import LESSON_OF
+from lib.course.appraisal import EVERY_ITEM
 from lib.course.papers import Paper
 from lib.ui import controls, state
 from lib.ui.record import kept
@@ -60,7 +60,7 @@ def opened() -> Paper:
 def _switch(to: str) -> None:
     current = state.visit()
     current.touched, current.open_paper = True, to
-    for name in ("paper", *papers.SETTINGS, *LESSON_OF):
+    for name in ("paper", *papers.SETTINGS, *EVERY_ITEM):
         current.settings().pop(name, None)
 
 

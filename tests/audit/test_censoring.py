@@ -1,8 +1,5 @@
 """The audit at a horizon, against scikit-survival and against patients whose whole course is known."""
 
-import sys
-from importlib import import_module
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -28,10 +25,8 @@ AT_ONE_YEAR = {"time": "days", "horizon": 365, "rest_known": True}
 
 
 @pytest.fixture(scope="module")
-def reference():
-    if sys.version_info >= (3, 13):
-        pytest.skip("scikit-survival is not installed on this Python")
-    return [import_module(f"sksurv.{part}") for part in ("datasets", "metrics", "nonparametric", "util")]
+def reference(sksurv):
+    return sksurv.datasets, sksurv.metrics, sksurv.nonparametric, sksurv.util
 
 
 def followed(patients, seed=0, longest=600):

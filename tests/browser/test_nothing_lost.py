@@ -23,6 +23,7 @@ from tests.browser.driving import (
 from tests.course.test_record import VERSION_1
 
 TICKED = f"{MAIN} input[type=radio]:checked"
+ANSWERED = ".st-key-items input[type=radio]:checked"
 CAUSE = "This model relies on it to predict"
 
 
@@ -61,12 +62,12 @@ def test_a_paper_outlasts_a_reload_a_locked_phone_and_a_reset(browse, relay):
 
     tap(tap(page, "The questions"), "Lesson: Overfitting").reload()
     tap(settle(page), "Seed 42").get_by_role("button", name="Reset the seed").click()
-    expect(go(page, "Appraise a paper").locator(TICKED)).to_have_count(len(LESSON_OF))
+    expect(go(page, "Appraise a paper").locator(ANSWERED)).to_have_count(len(LESSON_OF))
 
-    expect(tap(page, "New paper").locator(TICKED)).to_have_count(0)
+    expect(tap(page, "New paper").locator(ANSWERED)).to_have_count(0)
     title.fill("A second")
     title.press("Enter")
-    expect(choose(settle(page), "Your papers", "1. Sepsis <b>2031</b>").locator(TICKED)).to_have_count(len(LESSON_OF))
+    expect(choose(settle(page), "Your papers", "1. Sepsis <b>2031</b>").locator(ANSWERED)).to_have_count(len(LESSON_OF))
     # The other paper has no answers for the address to carry, and is not the last one changed.
     page.locator(".st-key-items").get_by_text("Yes").first.click()
     reload(choose(settle(page), "Your papers", "2. A second"))

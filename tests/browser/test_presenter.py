@@ -212,7 +212,8 @@ def test_every_slide_fits_1280_by_720_and_can_be_read(browse, server, rooms):
     page = browse(f"{server.url}/workshop?tab=lead&view=projector#host={key}")
     page.set_viewport_size({"width": 1280, "height": 720})
     misfits, shown = {}, set()
-    for plan in (Plan("90", questions=(longest_question(1), longest_question(2, "醫"))), Plan("club"), Plan("story")):
+    with_questions = Plan("90", questions=(longest_question(1), longest_question(2, "醫")))
+    for plan in (with_questions, *map(Plan, ("club", "committee", "story"))):
         for part in Showing(plan).parts:
             # A reveal holds all that its question and tally do, and a scene's frames share their layout.
             fullest = (
@@ -238,7 +239,9 @@ def test_the_fullest_report_and_a_record_of_attendance_each_print_on_one_page(ch
     longest = sorted(questions.select("judge"), key=lambda each: each.name)
     answers = {each.name: each.right for each in questions.select(*questions.EVERY_FORM)} | dict.fromkeys(plan.own, 1)
     answers |= {each.name: each.right % 2 + 1 for each in longest}
-    other = answers | {each.name: each.right % 3 + 1 for each in questions.select("before", "papers_before")}
+    other = answers | {
+        each.name: each.right % 3 + 1 for each in questions.select("before", "papers_before", "ward_before")
+    }
     people = (*(Participant(seed, answers) for seed in range(299)), Participant(300, other))
     room, page = Room("CDF347", 1, False, people, frozenset(), Showing(plan, "", 1.8e9)), chromium.new_page()
     for language, paper in product(LANGUAGES, ("A4", "Letter")):

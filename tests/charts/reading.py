@@ -9,7 +9,7 @@ from pytest import approx
 
 ORANGE, BLUE = "#D9622B", "#2F86C5"
 LINE_PIXELS = 18
-SHAPES = {"▲": "triangle-up", "△": "triangle-up", "●": "circle", "○": "circle"}
+SHAPES = {"▲": "triangle-up", "△": "triangle-up", "●": "circle", "○": "circle", "◆": "diamond"}
 
 
 def near(values, tolerance=1e-4):

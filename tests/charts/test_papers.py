@@ -55,7 +55,9 @@ def test_the_second_parts_quiz_is_paired_on_its_own():
 
 
 def test_the_printed_key_ticks_what_the_app_marks_right():
-    paper = workshop.questions_paper(WORKSHOP, runsheets.sheet(90) + runsheets.sheet("club"), "", with_answers=True)
+    paper = workshop.questions_paper(
+        WORKSHOP, [step for name in (90, *runsheets.MEETINGS) for step in runsheets.sheet(name)], "", with_answers=True
+    )
     ticked = {
         re.sub(r"^\d+\. |Is this invented.*?\? ", "", said(section.find("p"))): [
             "✓" in said(option) for option in section.iter("li")

@@ -29,6 +29,11 @@ TEACHES = {
     "smote": "rebalancing",
     "precision": "precision",
     "shortcuts": "shortcuts",
+    "censored": "follow_up",
+    "unequal": "errors",
+    "records": "label",
+    "drifting": "drift",
+    "helps": "benefit",
 }
 
 
@@ -72,10 +77,11 @@ def test_both_forms_cover_the_same_ten_topics():
     assert len(set(questions.TOPICS)) == 10
 
 
-def test_the_second_part_has_its_own_quiz_with_a_topic_from_each_lesson():
-    before, after = (questions.select(form) for form in outline.QUIZZES["papers"])
+@pytest.mark.parametrize("part", ["papers", "ward"])
+def test_a_later_part_has_its_own_quiz_with_a_topic_from_each_lesson(part):
+    before, after = (questions.select(form) for form in outline.QUIZZES[part])
     assert [each.topic for each in before] == [each.topic for each in after]
-    assert ({each.lesson for each in before}, len(before)) == (set(outline.PARTS["papers"]), 5)
+    assert ({each.lesson for each in before}, len(before)) == (set(outline.PARTS[part]), 5)
 
 
 def test_answers_to_replaced_questions_are_kept_marked_and_exported():
@@ -136,13 +142,13 @@ def test_marks_need_the_whole_form():
     assert (str(questions.marks("after", answers)), questions.marks("before", answers)) == ("9/10", None)
 
 
-@pytest.mark.parametrize(("name", "length"), [(30, 30), (60, 60), (90, 90), ("club", 60)])
+@pytest.mark.parametrize(("name", "length"), [(30, 30), (60, 60), (90, 90), ("club", 60), ("committee", 60)])
 def test_a_run_sheet_fills_its_time(name, length):
     steps = runsheets.sheet(name)
     assert [step.start for step in steps] + [length] == [0] + [step.end for step in steps]
 
 
-@pytest.mark.parametrize("name", [60, 90, "club"])
+@pytest.mark.parametrize("name", [60, 90, "club", "committee"])
 def test_a_run_sheet_teaches_every_topic_that_it_tests(name):
     steps = {step.name: step for step in runsheets.sheet(name)}
     taught = {topic for step, topic in TEACHES.items() if step in steps}

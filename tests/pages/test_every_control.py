@@ -51,11 +51,12 @@ def explore(app, seen=frozenset()):
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize(("page", "tab"), VIEWS)
 def test_a_view_renders_at_every_extreme(page, tab, language, request):
-    if page in outline.PARTS["papers"]:
+    if page in (*outline.PARTS["papers"], "fairness"):
         request.getfixturevalue("small_study")
     text, app = Text(language, page), visit(page, tab=tab, lang=language)
     assert app.title[0].value == text("title")
-    assert len(app.tabs) == len(tabs_of(page)) <= 4
+    # The quiz shows one part's two tabs at a time.
+    assert len(app.tabs) == (2 if page == "quiz" else len(tabs_of(page))) <= 4
     expected = len(controls(app))
     assert explore(app) >= expected
     if page in outline.LESSONS:

@@ -58,8 +58,6 @@ def test_the_glossary_keeps_the_english_and_says_what_is_not_taught():
     assert len(app.get("page_link")) == sum(bool(entry.page) for entry in glossary.ENTRIES.values())
     for word in (
         "LASSO",
-        "Cox",
-        "C-index",
         "Nomogram",
         "Neural network",
         "Imputation",

@@ -27,6 +27,9 @@ HELD = {
     "imbalance": ([], "0.818", "Their mean is 35%"),
     "paper": ([], "49/309", "the AUC was 0.67"),
     "explanations": ("tab=doubt&shuffled=1", "worthless, and its plot", "could give the answer away"),
+    "survival": ([], "Leave them out 70%", "which is **42%**"),
+    "fairness": ([], "misses 101 of 126 deaths", "17% 126/725"),
+    "impact": ([], "Only 14 of the alerts", "32 alerts a week"),
 }
 
 

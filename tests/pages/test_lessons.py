@@ -58,7 +58,11 @@ from tests.support import ROOT, press, ran, url, visit, widget, words
         ("thresholds", {"tab": "prevalence"}, ["27.8%", "98.6%", "7.31", "Accuracy misleads"]),
         ("validation", {"reveal": 1}, ["74/106", "122/149", "too few to tell 5/8"]),
         ("validation", {"reveal": 1, "predictors": "all"}, ["54/106", "only 51%"]),
-        ("validation", {"tab": "enough", "place": "switzerland"}, ["Too few to tell", "nobody in this group"]),
+        (
+            "fairness",
+            {"tab": "groups", "compare": "heart", "place": "switzerland"},
+            ["Too few to tell", "nobody in this group"],
+        ),
         ("appraise", {"tab": "example"}, ["AUC of 0.93", "32/42"]),
     ],
 )
@@ -248,7 +252,7 @@ def test_the_menu_has_four_doors_and_at_most_a_dozen_entries_and_every_page_answ
 
     monkeypatch.setattr(st, "navigation", watched)
     listed = set()
-    for page in ("home", "tree", "boosting"):
+    for page in ("home", "tree", "boosting", "survival"):
         visit(page, visit("home", lang=language), lang=language)
         shown = [each for each in drawn if each.visibility == "visible"]
         assert [each.title for each in shown if each.url_path != "score_check"][:4] == [

@@ -89,6 +89,8 @@ def test_every_finding_has_its_words(language):
         "sensitivity=80.0 ppv=40.0 f1=53.5 auc=.80 auc_low=.75 auc_high=.85 comparator=.6",
         "prevalence=10 sensitivity=80.0 specificity=80.0 accuracy=99 f1=99 ppv=99",
         "f1=.5 auc=.90 auc_low=.75 auc_high=.85 comparator=.6",
+        "c_index=.96 comparator=.7",
+        "c_index=.4(.6-.7)",
     ]:
         paper = abstract.read(dict(pair.split("=") for pair in boxes.split()))
         assert (
@@ -148,7 +150,7 @@ def test_matching_the_sensitivity_moves_the_threshold():
 
 
 def test_each_part_ends_with_its_own_quiz_and_the_second_leaves_the_first_alone():
-    for lesson, form in {"validation": "after", "paper": "papers_after"}.items():
+    for lesson, form in {"validation": "after", "paper": "papers_after", "impact": "ward_after"}.items():
         assert f"tab={form}" in [link.proto.query_string for link in visit(lesson).get("page_link")]
     app = visit("quiz", tab="papers_before")
     for question in questions.select("papers_before"):
@@ -169,8 +171,7 @@ def test_the_journal_clubs_sheet_quotes_the_lessons():
     )
 
 
-def test_the_first_parts_defaults_are_all_made_before_any_of_the_seconds():
-    second = [
-        function.__module__.rpartition(".")[2] in outline.PARTS["papers"] for function, _ in defaults.jobs(["heart"])
-    ]
-    assert (second == sorted(second), set(second)) == (True, {True, False})
+def test_the_first_parts_defaults_are_all_made_before_any_of_the_later_parts():
+    later_lessons = (*outline.PARTS["papers"], *outline.PARTS["ward"], "survival_models")
+    later = [function.__module__.rpartition(".")[2] in later_lessons for function, _ in defaults.jobs(["heart"])]
+    assert (later == sorted(later), set(later)) == (True, {True, False})

@@ -235,4 +235,4 @@ class TestOverThirtySeeds:
             "No clear gain",
         }
         places = each("place", "cleveland", "hungarian", "cleveland", "switzerland", "cleveland", "va")
-        assert len(set(map(verdicts.sexes, pages("validation", *places, tab="enough")))) == 3
+        assert len(set(map(verdicts.sexes, pages("fairness", *places, tab="groups", compare="heart")))) == 3

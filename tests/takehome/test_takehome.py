@@ -22,6 +22,7 @@ from lib.experiments import (
     boosting,
     cuts,
     explanations,
+    fairness,
     forest,
     importance,
     leakage,
@@ -87,8 +88,7 @@ VIEWS = [
     ("validation", "why", {"tab": "why"}),
     ("validation", "repair", {"tab": "repair", "site": "va", "correct": 1}),
     ("validation", "repair", {"tab": "repair", "site": "hungarian"}),
-    ("validation", "sex", {"tab": "enough", "place": "hungarian"}),
-    ("validation", "size", {"tab": "enough", "doubt": "size", "predictors": "all"}),
+    ("validation", "size", {"tab": "size", "predictors": "all"}),
     ("appraise", "numbers", {"tab": "numbers", "form": "counts", "prevalence": 30}),
     ("appraise", "example", {"tab": "example"}),
     ("boosting", "mend", {"trees": 4}),
@@ -105,6 +105,18 @@ VIEWS = [
     ("imbalance", "missing", {"tab": "missing", "gap": "pafi"}),
     ("paper", "write", {"late": 1, "handicap": 1, "complete": 1, "seeds": 1}),
     ("paper", "write", {"balance": 1, "select": 1}),
+    ("survival", "counting", {"horizon": 4}),
+    ("survival", "ranking", {"tab": "ranking"}),
+    *(("survival", view, {"tab": "models", "view": view, "horizon": 3}) for view in ("tree", "contest", "hazard")),
+    ("survival", "competing", {"tab": "models", "view": "competing"}),
+    ("fairness", "threshold", {"threshold": 30, "equal": "sensitivity"}),
+    ("fairness", "groups", {"tab": "groups", "removed": 1}),
+    ("fairness", "heart", {"tab": "groups", "compare": "heart", "place": "hungarian", "predictors": "all"}),
+    ("fairness", "heart", {"tab": "groups", "compare": "heart", "place": "cleveland"}),
+    ("fairness", "label", {"tab": "label", "unrecorded": 75}),
+    ("impact", "week", {"threshold": 30}),
+    ("impact", "drift", {"tab": "drift"}),
+    ("impact", "advice", {"tab": "advice"}),
 ]
 
 
@@ -290,6 +302,12 @@ def expected(lesson, tables):
         case "paper":
             result = paper.write(study, 42, ("balance",)).untouched
             return [card(f"Untouched, AUC {result.auc.value:.2f}", result.scores)]
+        case "survival":
+            return ["42%, left out 70% Kaplan-Meier 51%", "C-index 0.67, mean risk 51%"]
+        case "fairness":
+            return [card("Diagnosis 6", fairness.by_group(support.cohort(study), 42, "dzgroup", False).groups[6].at())]
+        case "impact":
+            return ["Rotterdam: 1.28", "adjusted: 0.69", "German trial: 0.67"]
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")

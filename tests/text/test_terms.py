@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from lib.course.appraisal import LESSON_OF
+from lib.course.appraisal import EVERY_ITEM
 from lib.text import FOLDER, Text, entries
 
 # English, Traditional, Simplified.
@@ -82,7 +82,7 @@ def test_no_stray_space_or_doubled_quotation_mark(language):
 
 @pytest.mark.parametrize("language", AVOIDED)
 def test_yes_is_never_the_answer_to_a_negative_question(language):
-    asked = {item: Text(language, "appraise")(f"{item}.ask") for item in LESSON_OF}
+    asked = {item: Text(language, "appraise")(f"{item}.ask") for item in EVERY_ITEM}
     assert {item: ask for item, ask in asked.items() if re.search("[不未沒没]|避免", ask)} == {}
 
 

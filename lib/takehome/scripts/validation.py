@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 from scipy.special import expit
-from scipy.stats import binomtest
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import brier_score_loss, roc_auc_score
 from sklearn.model_selection import StratifiedKFold, cross_val_predict, train_test_split
@@ -58,21 +57,6 @@ else:
         scorecard(name, rest["ill"], risk > 0.5)
         print(f"  Predicted {risk.mean():.0%}, observed {rest['ill'].mean():.0%}")
         print(f"  Brier score {brier_score_loss(rest['ill'], risk, labels=[False, True]):.3f}")
-
-# %% sex: Score women and men apart, with Newcombe's interval for each difference.
-SITE = "cleveland"
-rows = scored(SITE)
-for name, sex in {"Women": 0, "Men": 1}.items():
-    scorecard(name, rows["ill"][rows["sex"] == sex], rows["risk"][rows["sex"] == sex] > 0.5)
-right = (rows["risk"] > 0.5) == rows["ill"]
-cells = {(ill, sex): right[(rows["ill"] == ill) & (rows["sex"] == sex)] for ill in (True, False) for sex in (0, 1)}
-if min(map(len, cells.values())) >= 10:
-    for measure, ill in {"sensitivity": True, "specificity": False}.items():
-        women, men = (binomtest(cells[ill, sex].sum(), len(cells[ill, sex])) for sex in (0, 1))
-        hers, his = (np.abs(np.array(each.proportion_ci(method="wilson")) - each.statistic) for each in (women, men))
-        gap = 100 * (women.statistic - men.statistic)
-        below, above = 100 * np.hypot(hers, his[::-1])
-        print(f"Women minus men, {measure}: {gap:+z.0f} points ({gap - below:+z.0f} to {gap + above:+z.0f})")
 
 # %% size: Cross-validate the forest with fewer and fewer training patients.
 SIZES = [30, 120, 237]

@@ -1,8 +1,6 @@
 """The live figure of each step of a plan: a lesson's own experiment at the default seed, with one control at most."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable
 
 from lib.charts import boosting as boosting_charts
 from lib.charts import explanations as explanation_charts
@@ -19,7 +17,6 @@ from lib.charts import validation as validation_charts
 from lib.cohorts.columns import PREDICTOR_SETS
 from lib.cohorts.patients import DEFAULT_SEED
 from lib.course import outline, runsheets
-from lib.course.lesson import Opening
 from lib.course.lessons import boosting as boosting_lesson
 from lib.course.lessons import explanations as explanations_lesson
 from lib.course.lessons import forest as forest_lesson
@@ -49,18 +46,8 @@ from lib.measures.scores import Scores
 from lib.text import Text
 from lib.ui import cached, controls, state
 from lib.ui.state import Setting
-
-
-@dataclass(frozen=True)
-class Exhibit:
-    """`who` says who was scored. `follows` is the slider that the figure moves with."""
-
-    builder: Callable[..., Any]
-    arguments: tuple[Hashable, ...]
-    scores: dict[str, Scores]
-    who: str
-    says: str = ""
-    follows: Setting | None = None
+from lib.ui.workshop import ward_exhibits
+from lib.ui.workshop.exhibit import Exhibit, choose, opening
 
 
 def words_for(step: str) -> Text:
@@ -70,26 +57,18 @@ def words_for(step: str) -> Text:
     return Text(current.text.language, page, current.case if follows_case else None)
 
 
-def _on() -> Opening:
-    return cached.opening(DEFAULT_SEED)
-
-
 def _who(text: Text, who: str, scores: Scores, **values: object) -> str:
     return text(f"who.{who}", patients=scores.patients, **values)
 
 
-def _choose(text: Text, setting: Setting, control: str, wording: Callable[[Any], str]) -> Any:
-    return controls.radio(setting, wording, label=text(f"control.{control}"))
-
-
 def _flowchart(text: Text) -> Exhibit:
-    fitted = cached.at_once(tree_lesson.fitted(_on()))
+    fitted = cached.at_once(tree_lesson.fitted(opening()))
     scores = fitted.test_scores
     return Exhibit(flowchart.flowchart, (fitted.root,), {text("model.tree"): scores}, _who(text, "test", scores))
 
 
 def _cut(text: Text) -> Exhibit:
-    search, feature = cached.at_once(splits_lesson.search(_on())), _on().case.roles.first_cut
+    search, feature = cached.at_once(splits_lesson.search(opening())), opening().case.roles.first_cut
     setting = Setting("cut", list(search.cuts[feature]), search.opening_cut(feature))
     cut = search.cuts[feature][controls.slider(setting, "{:g}".format, label=text("control.cut"))]
     says = text.of("workshop")("exhibit.gain", before=search.best.sides.before, best=search.best.sides.gain)
@@ -100,7 +79,7 @@ def _cut(text: Text) -> Exhibit:
 
 def _deep(text: Text) -> Exhibit:
     setting = Setting("depth", overfitting.DEPTHS, runsheets.DEEP)
-    depth, sweep = controls.slider(setting), cached.queued(overfitting_lesson.depth_sweep(_on()))
+    depth, sweep = controls.slider(setting), cached.queued(overfitting_lesson.depth_sweep(opening()))
     scores = sweep.at(depth).scores
     return Exhibit(
         overfitting_charts.sweep_curve, (sweep, "depth"), {"": scores}, _who(text, "test", scores), follows=setting
@@ -108,15 +87,15 @@ def _deep(text: Text) -> Exhibit:
 
 
 def _panel(text: Text) -> Exhibit:
-    most = forest_size(_on().cohort)
+    most = forest_size(opening().cohort)
     setting = Setting("trees", forest.tree_counts(most), most)
-    trees, panel = controls.slider(setting, label=text("control.trees")), cached.queued(forest_lesson.panel(_on()))
+    trees, panel = controls.slider(setting, label=text("control.trees")), cached.queued(forest_lesson.panel(opening()))
     rows = {text(f"scored.{who}"): getattr(panel.scores(trees), who) for who in ("train", "out_of_bag", "test")}
     return Exhibit(forest_charts.out_of_bag_curve, (panel,), rows, "", follows=setting)
 
 
 def _contest(text: Text) -> Exhibit:
-    result = cached.queued(forest_lesson.contest(_on()))
+    result = cached.queued(forest_lesson.contest(opening()))
     rows = {text(f"model.{name}"): model.scores for name, model in result.models.items()}
     return Exhibit(
         forest_charts.contest, (result, "accuracy"), rows, _who(text, "folds", result.models["forest"].scores)
@@ -125,8 +104,8 @@ def _contest(text: Text) -> Exhibit:
 
 def _noise(text: Text) -> Exhibit:
     setting = Setting("method", ("impurity", "permutation"), "impurity")
-    method = _choose(text, setting, "method", lambda name: text(f"importance.{name}"))
-    result = cached.queued(importance_lesson.with_noise(_on()))
+    method = choose(text, setting, lambda name: text(f"importance.{name}"))
+    result = cached.queued(importance_lesson.with_noise(opening()))
     scores = result.validation.scores
     return Exhibit(
         importance_charts.ranking, (result, method, (importance.NOISE,)), {"": scores}, _who(text, "folds", scores)
@@ -135,8 +114,8 @@ def _noise(text: Text) -> Exhibit:
 
 def _leak(text: Text) -> Exhibit:
     models = {
-        "with": cached.queued(leakage_lesson.leaky(_on())),
-        "without": cached.queued(leakage_lesson.honest(_on())),
+        "with": cached.queued(leakage_lesson.leaky(opening())),
+        "without": cached.queued(leakage_lesson.honest(opening())),
     }
     setting = Setting("columns", list(models), "with")
     shown = models[
@@ -148,7 +127,7 @@ def _leak(text: Text) -> Exhibit:
 
 
 def _lab(text: Text) -> Exhibit:
-    result = cached.queued(leakage_lesson.trial(_on(), "selection"))
+    result = cached.queued(leakage_lesson.trial(opening(), "selection"))
     rows = {text("way.wrong"): result.wrong.scores, text("way.right"): result.right.scores}
     says = text.of("workshop")("exhibit.lab", columns=leak_lab.NOISE_COLUMNS, kept=leak_lab.KEPT_COLUMNS)
     return Exhibit(leakage_charts.trial, (result,), rows, text("who.lab"), says)
@@ -156,7 +135,7 @@ def _lab(text: Text) -> Exhibit:
 
 def _rare(text: Text) -> Exhibit:
     percent = controls.slider(Setting("prevalence", range(1, 96), runsheets.RARE), suffix="%")
-    scores = cached.queued(thresholds_lesson.predictions(_on())).scores[50]
+    scores = cached.queued(thresholds_lesson.predictions(opening())).scores[50]
     people = Clinic(scores, percent / 100).people
     says = text.of("workshop")("exhibit.people", people=people)
     return Exhibit(threshold_charts.icon_array, (people,), {"": scores}, _who(text, "test", scores), says)
@@ -164,8 +143,8 @@ def _rare(text: Text) -> Exhibit:
 
 def _risks(text: Text) -> Exhibit:
     setting = Setting("model", thresholds.MODELS, thresholds_lesson.MODEL)
-    model = _choose(text, setting, "model", lambda name: text(f"model.{name}"))
-    result = cached.queued(thresholds_lesson.predictions(_on(), model))
+    model = choose(text, setting)
+    result = cached.queued(thresholds_lesson.predictions(opening(), model))
     arguments, scores = (result.calibration, palette.MODELS[model]), result.scores[50]
     return Exhibit(
         forms.calibration_plot,
@@ -178,18 +157,16 @@ def _risks(text: Text) -> Exhibit:
 
 def _travel(text: Text) -> Exhibit:
     setting = Setting("predictors", list(PREDICTOR_SETS), "all")
-    chosen = _choose(
-        text, setting, "predictors", lambda name: text(f"predictors.{name}", count=len(PREDICTOR_SETS[name]))
-    )
-    journey = cached.queued(validation_lesson.journey(_on(), chosen))
+    chosen = choose(text, setting, lambda name: text(f"predictors.{name}", count=len(PREDICTOR_SETS[name])))
+    journey = cached.queued(validation_lesson.journey(opening(), chosen))
     rows = {text(f"site.{site}"): each.scores for site, each in journey.sites.items()}
     return Exhibit(validation_charts.by_hospital, (journey, "sensitivity", True), rows, "")
 
 
 def _newer(text: Text) -> Exhibit:
     setting, given = Setting("size", boosting.SIZES, "all"), (cached.seriously_ill(), DEFAULT_SEED)
-    size = _choose(text, setting, "size", lambda size: text("size.all") if size == "all" else f"{size:,}")
-    entrants = [cached.queued(boosting_lesson.entrant(_on(), model, size)) for model in prognosis.MODELS]
+    size = choose(text, setting, lambda size: text("size.all") if size == "all" else f"{size:,}")
+    entrants = [cached.queued(boosting_lesson.entrant(opening(), model, size)) for model in prognosis.MODELS]
     result = cached.quick(boosting.contest, *given, size, *entrants)
     rows = {text(f"model.{name}"): result.scores[name] for name in ("boosting", "logistic")}
     return Exhibit(boosting_charts.areas, (result,), rows, _who(text, "folds", result.scores["boosting"]))
@@ -199,15 +176,15 @@ def _shap(text: Text) -> Exhibit:
     words = text.of("workshop")
     setting = Setting("outcomes", ("shuffled", "real"), "shuffled")
     shuffled = controls.radio(setting, label=words("exhibit.outcomes")) == "shuffled"
-    result = cached.queued(explanations_lesson.small_study(_on(), shuffled))
+    result = cached.queued(explanations_lesson.small_study(opening(), shuffled))
     scores, says = result.tested.scores, words("exhibit.auc", auc=result.tested.auc.value)
     return Exhibit(explanation_charts.beeswarm, (result,), {"": scores}, _who(text, "test", scores), says)
 
 
 def _smote(text: Text) -> Exhibit:
     setting = Setting("correction", imbalance.CORRECTIONS[1:], "smote")
-    correction = _choose(text, setting, "correction", lambda name: text(f"correction.{name}"))
-    result = cached.queued(imbalance_lesson.comparison(_on()))
+    correction = choose(text, setting)
+    result = cached.queued(imbalance_lesson.comparison(opening()))
     plain, corrected = result.models["none"], result.models[correction]
     rows = {text("correction.none"): plain.scores, text(f"correction.{correction}"): corrected.scores}
     says = text.of("workshop")("exhibit.rebalanced", plain=plain.auc.value, corrected=corrected.auc.value)
@@ -217,7 +194,7 @@ def _smote(text: Text) -> Exhibit:
 def _precision(text: Text) -> Exhibit:
     setting, percent = Setting("rarity", imbalance.PREVALENCES, runsheets.RARE), 20
     controls.slider(setting, "{}%".format, label=text("control.prevalence"))
-    result = cached.queued(imbalance_lesson.comparison(_on()))
+    result = cached.queued(imbalance_lesson.comparison(opening()))
     scores, says = result.scores["none"][percent], text.of("workshop")("exhibit.precision")
     who = _who(text, "at", scores, percent=percent)
     return Exhibit(imbalance_charts.precision_curve, (result, percent), {"": scores}, who, says, setting)
@@ -225,8 +202,8 @@ def _precision(text: Text) -> Exhibit:
 
 def _shortcuts(text: Text) -> Exhibit:
     setting = Setting("shortcut", ("balance", "late"), "balance")
-    shortcut = _choose(text, setting, "shortcuts", lambda name: text(f"shortcut.{name}"))
-    result = cached.queued(paper_lesson.written(_on(), (shortcut,)))
+    shortcut = choose(text, setting, control="shortcuts")
+    result = cached.queued(paper_lesson.written(opening(), (shortcut,)))
     rows = {text("row.reported"): result.reported.scores, text("row.untouched"): result.untouched.scores}
     return Exhibit(paper_charts.claim_and_truth, (result, True), rows, text("who.both"))
 
@@ -257,4 +234,5 @@ BY_STEP: dict[str, Callable[[Text], Exhibit]] = {
     "smote": _smote,
     "precision": _precision,
     "shortcuts": _shortcuts,
+    **ward_exhibits.BY_STEP,
 }

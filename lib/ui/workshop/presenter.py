@@ -128,10 +128,5 @@ def on_remote(now: Room) -> None:
     elif step == "gather":
         st.html(projector.notes(text, step, {}))
     elif step not in showing.plan.own:
-        is_club = showing.plan.name == runsheets.CLUB
-        known = (
-            runsheets.club_facts(cached.slow)
-            if is_club
-            else runsheets.facts(cached.tables(), cached.slow, state.visit().case)
-        )
+        known = runsheets.facts_for(showing.plan.name, cached.tables(), cached.slow, state.visit().case)
         st.html(projector.notes(text, step, known))

@@ -1,0 +1,55 @@
+"""The third part in a browser: a link that has moved, a curve that follows its slider, and the printed card."""
+
+import re
+from itertools import product
+
+from playwright.sync_api import expect
+
+from lib.charts import appraise
+from lib.course.appraisal import KINDS, TIME_TO_EVENT
+from lib.measures import abstract
+from lib.measures.decisions import Clinic
+from lib.text import LANGUAGES, Text
+from tests.browser.driving import CHART, MAIN, reload, settle, sheets, tap
+
+FIGURES = {"patients": "2516", "events": "367", "sensitivity": "87.7", "specificity": "85.1", "accuracy": "86.4"}
+
+
+def test_the_link_to_women_and_men_opens_them_and_back_leaves(browse, server):
+    page = browse(f"{server.url}/glossary")
+    page.goto(f"{server.url}/validation?tab=enough&place=hungarian&lang=en")
+    expect(page).to_have_url(re.compile("/fairness.*place=hungarian"))
+    expect(reload(settle(page)).locator(MAIN)).to_contain_text("6/12")
+    page.go_back()
+    expect(settle(page)).to_have_url(re.compile("/glossary"))
+
+
+def test_each_of_two_charts_follows_its_own_slider(browse, server):
+    page = browse(f"{server.url}/survival?guess=skip")
+    lines, curve = page.locator(CHART).all()
+    page.locator('[class*="st-key-step__"] input').press("ArrowRight")
+    expect(curve).to_contain_text("8 still followed")
+    expect(settle(page).locator(MAIN)).to_contain_text("The curve stays at 90%")
+    page.locator('[class*="st-key-horizon__"] input').press("ArrowLeft")
+    expect(lines).to_contain_text("Risk by year 4: 38%")
+    expect(curve).to_contain_text("8 still followed")
+
+
+def test_the_kind_of_study_outlasts_a_reload_with_no_link(browse, server):
+    page = tap(browse(f"{server.url}/appraise"), "Imaging")
+    page.locator(".st-key-items").get_by_text("No", exact=True).nth(1).click()
+    expect(page).to_have_url(re.compile("reference=no"))
+    settle(page).goto(f"{server.url}/appraise")
+    expect(settle(page).locator(MAIN)).to_contain_text("Was the reference standard reliable")
+    expect(page.locator(".st-key-items input:checked")).to_have_count(1)
+
+
+def test_the_card_prints_on_one_page_with_every_question_open(chromium):
+    page, too_long = chromium.new_page(), []
+    for language, kind, paper in product(LANGUAGES, KINDS, ("A4", "Letter")):
+        read = abstract.read(FIGURES | {"auc": "0.93", "c_index": "0.72"}, kind == TIME_TO_EVENT)
+        title = "A machine learning model to predict outcomes after surgery " * 3
+        page.set_content(appraise.card(Text(language, "appraise"), title, {}, Clinic(read.scores, 0.1), read, kind))
+        too_long += [(language, kind, paper)] * (sheets(page, paper) > 1)
+    page.close()
+    assert too_long == []
