@@ -65,7 +65,7 @@ def ranking() -> None:
     pair = result.examples[PAIR.value - 1]
     with picture:
         lesson.figure(charts.two_women, pair)
-    reading.markdown(text(f"pair.{pair.kind}", number=PAIR.value, total=len(result.examples)))
+    reading.markdown(text(f"ranked.{pair.kind}", number=PAIR.value, total=len(result.examples)))
     forests = result.forests
     st.markdown(text("pair.all", pairs=result.pairs, usable=result.comparable, c=forests["kaplan_meier"].c_index.value))
     st.markdown(text("forests", risk=result.risk), anchors=False)
@@ -102,7 +102,7 @@ def contest() -> None:
     with picture:
         lesson.figure(forms.calibration_plot, fit, palette.MODELS[model])
     lead = text(f"contest.{tested.lead.side(0, '.3f')}", lead=tested.lead)
-    level = text(f"level.{fit.level}", overall=fit.overall, years=horizon)
+    level = text(f"on_average.{fit.level}", overall=fit.overall, years=horizon)
     reading.markdown("\n\n".join([text("contest.intro"), lead, level]))
     lesson.block(model_charts.in_germany, tested, tuple(MODEL.options))
     report(tested, *MODEL.options)

@@ -10,7 +10,7 @@ from lib.charts.markup import small, table, tag
 from lib.charts.plot import DASHED, SOLID, Axis, Figure, Plot, percent_axis
 from lib.experiments.survival import HORIZONS, LAST, Counted, GermanTrial, Pair, ThreeForests, evenly_spread
 from lib.measures.scores import Estimate
-from lib.measures.survival import FollowUp, SurvivalCurve
+from lib.measures.survival import EventTimes, SurvivalCurve
 from lib.text import Text
 
 DRAWN = 50
@@ -36,7 +36,7 @@ def _key(text: Text) -> list[tuple[str, str, str]]:
     return [("▲", palette.DISEASE, text("ill")), ("○", palette.GREY, text("censored"))]
 
 
-def _in_bands(women: FollowUp, horizon: int) -> dict[str, np.ndarray]:
+def _in_bands(women: EventTimes, horizon: int) -> dict[str, np.ndarray]:
     """Each woman's band and row, and where her line ends."""
     band = np.select([women.had_event_by(horizon), women.censored_before(horizon)], [0, 1], 2)
     ends = women.until(horizon).years

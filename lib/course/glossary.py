@@ -19,6 +19,12 @@ class GlossaryEntry(NamedTuple):
     tab: str = ""
     also: str = ""
     taught: bool = True
+    view: str = ""
+
+    @property
+    def link(self) -> dict[str, str]:
+        """The parameters that open it. A tab with several views needs one of them named."""
+        return {"tab": self.tab, "view": self.view} if self.view else {"tab": self.tab}
 
 
 def _untaught(page: str = "", tab: str = "", also: str = "") -> GlossaryEntry:
@@ -106,7 +112,9 @@ ENTRIES = {
     "mtry": GlossaryEntry("forest", "variety", "mtry, max_features, √p, findings offered"),
     "interval": GlossaryEntry("tree", "read", "CI, 95% CI, 95% interval"),
     "c_index": GlossaryEntry("survival", "ranking", "concordance index, Harrell's C"),
-    "cox": GlossaryEntry("survival", "models", "proportional hazards, survival analysis, time to event"),
+    "cox": GlossaryEntry(
+        "survival", "models", "proportional hazards, survival analysis, time to event", view="contest"
+    ),
     "delong": _untaught("boosting", "doctors"),
     "imputation": _untaught("imbalance", "missing", "multiple imputation, MICE"),
     "lasso": _untaught("paper", "write", "ridge, elastic net, penalised regression"),
@@ -126,10 +134,14 @@ ENTRIES = {
     "partial_dependence": _untaught("explanations", "swarm", "PDP, LIME, ICE plot"),
     "propensity": _untaught("impact", "advice", "confounding, inverse probability weighting, IPTW, causal inference"),
     "kaplan_meier": GlossaryEntry("survival", "counting", "KM, survival curve, log-rank test"),
-    "hazard_ratio": GlossaryEntry("survival", "models", "HR"),
-    "competing_risk": GlossaryEntry("survival", "models", "competing event, Fine-Gray, cumulative incidence"),
-    "survival_forest": GlossaryEntry("survival", "models", "RSF, survival tree, DeepSurv"),
-    "time_auc": GlossaryEntry("survival", "models", "time-dependent ROC, integrated Brier score, prediction horizon"),
+    "hazard_ratio": GlossaryEntry("survival", "models", "HR", view="hazard"),
+    "competing_risk": GlossaryEntry(
+        "survival", "models", "competing event, Fine-Gray, cumulative incidence", view="competing"
+    ),
+    "survival_forest": GlossaryEntry("survival", "models", "RSF, survival tree, DeepSurv", view="contest"),
+    "time_auc": GlossaryEntry(
+        "survival", "models", "time-dependent ROC, integrated Brier score, prediction horizon", view="contest"
+    ),
     "drift": GlossaryEntry("impact", "drift", "data drift, concept drift, calibration drift, model monitoring"),
     "silent_run": GlossaryEntry("impact", "advice", "silent trial, silent mode, shadow mode, prospective validation"),
     "impact_study": GlossaryEntry(

@@ -1,6 +1,7 @@
 """What a room has been taught, as against what its plan now says. `docs/stored.md` describes the format."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 
@@ -43,8 +44,12 @@ class Taught:
         return " ".join(parts).strip()
 
     def for_browser(self) -> str:
-        """Without the names of a teacher's own questions, so that the longest still fits an entry of the record."""
-        return _OWN.sub("q", self.dump())
+        """So that the longest still fits an entry of the record: the story as one step, and own questions unnamed."""
+        minutes: Counter[str] = Counter()
+        scenes = [step for step, _ in self.steps if step.startswith("story_")]
+        for step, length in self.steps:
+            minutes[scenes[0] if step in scenes else step] += length
+        return _OWN.sub("q", Taught(self.plans, tuple(minutes.items())).dump())
 
 
 def read(words: str) -> Taught:

@@ -11,7 +11,7 @@ from lib.cohorts.splitting import folds
 from lib.experiments import models
 from lib.measures.printing import compare
 from lib.measures.scores import Estimate, Scores, score
-from lib.measures.survival import FollowUp, SurvivalCurve, c_index, comparable, kaplan_meier
+from lib.measures.survival import EventTimes, SurvivalCurve, c_index, comparable, kaplan_meier
 
 HORIZONS = range(1, 6)
 LAST = HORIZONS[-1]
@@ -23,9 +23,9 @@ PAIR_KINDS = ("right", "wrong", "outlasted", "left_first", "no_event")
 _YEARS_APART, _RISKS_APART = 0.5, 0.05
 
 
-def follow_up(table: pd.DataFrame) -> FollowUp:
+def follow_up(table: pd.DataFrame) -> EventTimes:
     days, event = breast.relapse_or_death(table)
-    return FollowUp(days / breast.DAYS_A_YEAR, event)
+    return EventTimes(days / breast.DAYS_A_YEAR, event)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,25 +61,25 @@ class CurveStep:
 class GermanTrial:
     """`steps` build the curve of a `FEW` of the women."""
 
-    women: FollowUp
+    women: EventTimes
     curve: SurvivalCurve
     counted: dict[int, Counted]
     steps: tuple[CurveStep, ...]
 
 
-def evenly_spread(women: FollowUp, count: int) -> FollowUp:
+def evenly_spread(women: EventTimes, count: int) -> EventTimes:
     """A sample with the same mix of events and times as the whole."""
     order = np.lexsort((women.years, women.event))
     return women.take(order[((np.arange(count) + 0.5) * len(women) / count).astype(int)])
 
 
-def _counted(women: FollowUp, curve: SurvivalCurve, horizon: int) -> Counted:
+def _counted(women: EventTimes, curve: SurvivalCurve, horizon: int) -> Counted:
     events, censored = int(women.had_event_by(horizon).sum()), int(women.censored_before(horizon).sum())
     risks = events / len(women), events / (len(women) - censored), curve.risk(horizon)
     return Counted(events, censored, len(women) - events - censored, dict(zip(COUNTINGS, risks, strict=True)))
 
 
-def _steps(women: FollowUp) -> tuple[CurveStep, ...]:
+def _steps(women: EventTimes) -> tuple[CurveStep, ...]:
     steps, free = [], 1.0
     for followed, woman in zip(range(len(women), 0, -1), np.lexsort((~women.event, women.years)), strict=True):
         event = bool(women.event[woman])
@@ -123,13 +123,13 @@ class ThreeForests:
     comparable: int
 
 
-def _training_weights(women: FollowUp, counting: str) -> np.ndarray:
+def _training_weights(women: EventTimes, counting: str) -> np.ndarray:
     if counting == "kaplan_meier":
         return women.weights(LAST)
     return 1.0 - women.censored_before(LAST) if counting == "dropped" else np.ones(len(women))
 
 
-def _examples(women: FollowUp, risks: np.ndarray, seed: int) -> tuple[Pair, ...]:
+def _examples(women: EventTimes, risks: np.ndarray, seed: int) -> tuple[Pair, ...]:
     """One of each kind, at random."""
     lead = risks[:, None] - risks
     clear = (women.years - women.years[:, None] >= _YEARS_APART) & (np.abs(lead) >= _RISKS_APART)

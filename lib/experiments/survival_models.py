@@ -15,7 +15,7 @@ from lib.late import sklearn, statsmodels
 from lib.measures.calibration import BINS, Bin, Calibration
 from lib.measures.discrimination import weighted_auc
 from lib.measures.scores import Estimate, Scores, score, share
-from lib.measures.survival import FollowUp, SurvivalCurve, c_index, c_index_lead, kaplan_meier, log_rank_scores
+from lib.measures.survival import EventTimes, SurvivalCurve, c_index, c_index_lead, kaplan_meier, log_rank_scores
 
 TREES, SMALLEST_LEAF = 100, 15
 # Competing deaths are common enough to matter in women of this age, followed this long.
@@ -30,7 +30,7 @@ def cox_terms(table: pd.DataFrame) -> pd.DataFrame:
     return plain.join(doublings)[_FINDINGS].astype(float)
 
 
-def fit_cox(terms: pd.DataFrame, women: FollowUp) -> Any:
+def fit_cox(terms: pd.DataFrame, women: EventTimes) -> Any:
     """On the first five years."""
     early = women.until(LAST)
     return statsmodels.hazard_regression.PHReg(early.years, terms.to_numpy(), early.event, ties="efron").fit()
@@ -119,7 +119,7 @@ class SurvivalModels:
     tested: dict[int, Tested]
 
 
-def _calibration(women: FollowUp, risks: np.ndarray, horizon: int) -> Calibration:
+def _calibration(women: EventTimes, risks: np.ndarray, horizon: int) -> Calibration:
     """What is observed in each group is its own Kaplan-Meier risk."""
 
     def group(rows: np.ndarray) -> Bin:
@@ -132,7 +132,7 @@ def _calibration(women: FollowUp, risks: np.ndarray, horizon: int) -> Calibratio
     return Calibration(bins, group(np.arange(len(women))), float(brier), intercept=None, slope=None)
 
 
-def _at_horizon(women: FollowUp, risks: np.ndarray, horizon: int, threshold: float) -> AtHorizon:
+def _at_horizon(women: EventTimes, risks: np.ndarray, horizon: int, threshold: float) -> AtHorizon:
     outcomes, weights = women.had_event_by(horizon).astype(int), women.weights(horizon)
     return AtHorizon(
         c_index(women.until(horizon), risks),
@@ -181,7 +181,7 @@ class Competing:
 def competing(tables: BreastTables) -> Competing:
     table = tables.rotterdam[tables.rotterdam["age"] >= OLDER]
     women, relapsed = follow_up(table).until(COMPETING_YEARS), table["recur"].to_numpy() == 1
-    relapse, years = FollowUp(women.years, women.event & relapsed), np.linspace(0, COMPETING_YEARS, 41)
+    relapse, years = EventTimes(women.years, women.event & relapsed), np.linspace(0, COMPETING_YEARS, 41)
     weights = women.weights(COMPETING_YEARS)
     incidence = np.array([np.average(relapse.had_event_by(year), weights=weights) for year in years])
     died_first = int((women.event & ~relapsed).sum())

@@ -10,7 +10,7 @@ from lib.measures.scores import Estimate, Z
 
 
 @dataclass(frozen=True, eq=False)
-class FollowUp:
+class EventTimes:
     """For each patient, the `years` until the `event`, or until they were last seen without it."""
 
     years: np.ndarray
@@ -19,12 +19,12 @@ class FollowUp:
     def __len__(self) -> int:
         return len(self.years)
 
-    def take(self, rows: np.ndarray) -> "FollowUp":
-        return FollowUp(self.years[rows], self.event[rows])
+    def take(self, rows: np.ndarray) -> "EventTimes":
+        return EventTimes(self.years[rows], self.event[rows])
 
-    def until(self, horizon: float) -> "FollowUp":
+    def until(self, horizon: float) -> "EventTimes":
         """As if the study had stopped there."""
-        return FollowUp(np.minimum(self.years, horizon), self.had_event_by(horizon))
+        return EventTimes(np.minimum(self.years, horizon), self.had_event_by(horizon))
 
     def had_event_by(self, horizon: float) -> np.ndarray:
         return self.event & (self.years <= horizon)
@@ -54,26 +54,26 @@ class SurvivalCurve:
         return float(1 - self.at(horizon))
 
 
-def kaplan_meier(patients: FollowUp) -> SurvivalCurve:
+def kaplan_meier(patients: EventTimes) -> SurvivalCurve:
     times = scipy.stats.CensoredData.right_censored(patients.years, ~patients.event)
     curve = scipy.stats.ecdf(times).sf
     return SurvivalCurve(np.append(0, curve.quantiles), np.append(1, curve.probabilities))
 
 
-def log_rank_scores(patients: FollowUp) -> np.ndarray:
+def log_rank_scores(patients: EventTimes) -> np.ndarray:
     """Each patient's events, minus those expected in the time that they were followed (by Nelson and Aalen)."""
     times, position = np.unique(patients.years, return_inverse=True)
     followed = len(patients) - np.searchsorted(np.sort(patients.years), times)
     return patients.event - np.cumsum(np.bincount(position, patients.event) / followed)[position]
 
 
-def comparable(patients: FollowUp) -> np.ndarray:
+def comparable(patients: EventTimes) -> np.ndarray:
     """`[i, j]` is true if i had the event while j was known to be free of it."""
     first, second = patients.years[:, None], patients.years
     return patients.event[:, None] & ((first < second) | ((first == second) & ~patients.event))
 
 
-def _concordance(patients: FollowUp, risks: np.ndarray) -> tuple[float, np.ndarray]:
+def _concordance(patients: EventTimes, risks: np.ndarray) -> tuple[float, np.ndarray]:
     """Harrell's C, and how far each patient moves it. The squares of those add up to its variance."""
     pairs = comparable(patients)
     credit = pairs * (np.sign(risks[:, None] - risks) + 1) / 2
@@ -82,12 +82,12 @@ def _concordance(patients: FollowUp, risks: np.ndarray) -> tuple[float, np.ndarr
     return float(value), (surplus.sum(axis=0) + surplus.sum(axis=1)) / pairs.sum()
 
 
-def c_index(patients: FollowUp, risks: np.ndarray) -> Estimate:
+def c_index(patients: EventTimes, risks: np.ndarray) -> Estimate:
     value, influence = _concordance(patients, risks)
     return Estimate.around(value, Z * float(np.linalg.norm(influence)))
 
 
-def c_index_lead(patients: FollowUp, risks: np.ndarray, rival: np.ndarray) -> Estimate:
+def c_index_lead(patients: EventTimes, risks: np.ndarray, rival: np.ndarray) -> Estimate:
     """The first C-index minus the second, on the same patients."""
     (ours, our_influence), (theirs, their_influence) = (_concordance(patients, each) for each in (risks, rival))
     return Estimate.around(ours - theirs, Z * float(np.linalg.norm(our_influence - their_influence)))

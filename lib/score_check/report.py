@@ -176,7 +176,7 @@ def ward_cells(text: Text, ward: Ward) -> dict[str, Cell]:
         text("sensitivity"): share(text, ward.sensitivity),
         text("specificity"): share(text, ward.specificity),
         text("ward.ppv"): share(text, ward.ppv) if ward.ppv.total else Cell(text("ward.no_alerts")),
-        text("ward.missed"): Cell(count(ward.sensitivity.rest)),
+        text("ward.missed"): Cell("–" if 0 < ward.sensitivity.count < SMALLEST_COUNT else count(ward.sensitivity.rest)),
         text("ward.alerted"): Cell(share(text, ward.alerted).value),
     }
     if ward.alerts_a_day is not None:

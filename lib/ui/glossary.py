@@ -16,7 +16,7 @@ def _entry(text: Text, name: str) -> None:
     st.markdown(f"{heading}  \n{text.sentences(sentences)}")
     if entry.page:
         label = text("see" if entry.taught else "nearest", title=text(f"page.{entry.page}"))
-        lesson.link(entry.page, label, tab=entry.tab)
+        lesson.link(entry.page, label, **entry.link)
 
 
 def view() -> None:

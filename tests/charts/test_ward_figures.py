@@ -160,7 +160,7 @@ def test_two_diagnoses_side_by_side(seriously_ill, ward_risks):
         assert {measure: table[measure][name] for measure in shares} == {
             k: f"{v.mean():.0%}" for k, v in shares.items()
         }
-    assert [row["Within 5 points?"] for row in table.values()] == ["No", "Yes", "No", "No"]
+    assert [row["About equal?"] for row in table.values()] == ["No", "Yes", "No", "No"]
     assert [words for *_, words in fairness_charts.side_by_side(FAIRNESS, compromise, False).key] == [
         "Died",
         "Survived",
@@ -201,9 +201,9 @@ def test_a_week_of_alerts(study, ward_risks):
         ward_risks["ill"],
     )
     for meaning, these in {
-        "Alert in time, died": alert & ~acted & ill,
+        "New alert, died": alert & ~acted & ill,
         "Alert after the team": alert & acted,
-        "Alert in time, survived": alert & ~acted & ~ill,
+        "New alert, survived": alert & ~acted & ~ill,
         "No alert, died": ~alert & ill,
         "No alert, survived": ~alert & ~ill,
     }.items():

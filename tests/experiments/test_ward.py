@@ -32,7 +32,7 @@ def test_the_three_ways_to_count_the_censored(breast_cancer):
     five = trial.counted[5]
     assert (five.events, five.censored, five.patients) == (285, 280, 686)
     assert five.risks == approx({"well": 0.416, "dropped": 0.702, "kaplan_meier": 0.508}, abs=1e-3)
-    assert (five.error("well"), five.error("dropped"), key("predict_survival")) == ("low", "high", "Too high")
+    assert (five.error("well"), five.error("dropped"), key("predict_survival")) == ("low", "high", "Far too high")
     # Each error's explanation fits only one way of counting.
     assert {each.error("well") for each in trial.counted.values()} == {"same", "low"}
     assert {each.error("dropped") for each in trial.counted.values()} <= {"same", "high"}
@@ -115,7 +115,7 @@ def test_the_risks_are_right_in_each_diagnosis_and_yet_the_errors_differ(serious
     scores = [told.groups[code].at() for code in (2, 1, 6)]
     assert [each.sensitivity.value for each in scores] == approx([0.18, 0.64, 0.97], abs=0.04)
     assert [each.specificity.value for each in scores] == approx([0.97, 0.74, 0.24], abs=0.07)
-    assert (told.extremes, key("predict_fairness")) == ((2, 6), "Heart failure")
+    assert (told.extremes, key("predict_fairness")) == ((2, 6), "Patients with heart failure")
     assert (blind.verdict, blind.gap.value > 60) == ("gap", True)
     assert not np.array_equal(blind.groups[2].risks, told.groups[2].risks)
     sexes = shared(fairness.by_group, seriously_ill, 42, "sex", False)

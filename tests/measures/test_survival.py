@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from lib.measures.decisions import whole_people
-from lib.measures.survival import FollowUp, c_index, c_index_lead, comparable, kaplan_meier, log_rank_scores
+from lib.measures.survival import EventTimes, c_index, c_index_lead, comparable, kaplan_meier, log_rank_scores
 
 # Whole years and few risks, so that there are many ties.
 PATIENTS = st.lists(st.tuples(st.integers(1, 6), st.booleans(), st.integers(0, 3)), min_size=2, max_size=30)
@@ -14,7 +14,7 @@ PATIENTS = st.lists(st.tuples(st.integers(1, 6), st.booleans(), st.integers(0, 3
 
 def unpacked(rows):
     years, event, risks = map(np.array, zip(*rows, strict=True))
-    return FollowUp(years.astype(float), event), risks.astype(float)
+    return EventTimes(years.astype(float), event), risks.astype(float)
 
 
 @given(PATIENTS)
@@ -49,7 +49,7 @@ def test_the_intervals_are_as_wide_as_the_results_vary_between_studies():
     for _ in range(300):
         risks, noise = generator.normal(size=(2, 150))
         event_time, lost = generator.exponential(np.exp(-risks)), generator.exponential(1.5, 150)
-        patients = FollowUp(np.minimum(event_time, lost), event_time < lost)
+        patients = EventTimes(np.minimum(event_time, lost), event_time < lost)
         found.append([c_index(patients, risks), c_index_lead(patients, risks, risks + noise)])
     for estimates in zip(*found, strict=True):
         margin = np.mean([each.high - each.value for each in estimates])

@@ -113,9 +113,9 @@ def test_every_name_under_in_a_paper_has_an_entry(language):
 
 
 @cache
-def entries_named_on(page, tab):
+def entries_named_on(page, tab, **more):
     """In the page's opening words or the tab itself, and not in what the lesson has below every tab."""
-    app = visit(page, tab=tab)
+    app = visit(page, tab=tab, **more)
     panel = app.tabs[tabs_of(page).index(tab)]
     labels = [each.label for kind in ("radio", "slider", "select_slider", "text_input") for each in panel.get(kind)]
     labels += [option for radio in panel.radio for option in radio.options]
@@ -124,4 +124,4 @@ def entries_named_on(page, tab):
 
 def test_each_link_reaches_a_tab_that_shows_the_term():
     taught = {name: entry for name, entry in glossary.ENTRIES.items() if entry.taught}
-    assert [name for name, entry in taught.items() if name not in entries_named_on(entry.page, entry.tab)] == []
+    assert [name for name, entry in taught.items() if name not in entries_named_on(entry.page, **entry.link)] == []
