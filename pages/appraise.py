@@ -142,7 +142,7 @@ def from_abstract() -> None:
 
 def numbers() -> None:
     papers.shelf(opened)
-    has_choice = controls.radio(KIND) != TIME_TO_EVENT or FORM.value == "counts"
+    has_choice = controls.radio(KIND) != TIME_TO_EVENT or FORM.value == "counts" or has_table
     (from_table if has_choice and controls.radio(FORM) == "counts" else from_abstract)()
     offer_card()
 

@@ -9,7 +9,7 @@ from lib.cohorts import files, patients, support
 from lib.cohorts.columns import HEART_DISEASE, HEART_FAILURE, SUPPORT
 from lib.cohorts.tables import to_csv
 from lib.takehome import roster
-from lib.ui import cached, controls, lesson, menu, state
+from lib.ui import cached, controls, lesson, state
 from lib.ui.state import Setting
 
 COHORT = Setting("cohort", (*files.NAMES, support.NAME), "heart_disease")
@@ -17,8 +17,7 @@ COHORT = Setting("cohort", (*files.NAMES, support.NAME), "heart_disease")
 text = lesson.open("data")
 if state.visit().settings().get("tab") == "glossary":
     # Links to the glossary as a tab of this page still open it.
-    state.replace({})
-    st.switch_page(menu.pages(text.language)["glossary"])
+    lesson.moved("glossary")
 tables = cached.tables()
 
 

@@ -6,7 +6,7 @@ from lib.cohorts.columns import PREDICTOR_SETS
 from lib.course.lessons import validation as named
 from lib.experiments import validation
 from lib.experiments.validation import AWAY, HOME
-from lib.ui import cached, controls, lesson, menu, state
+from lib.ui import cached, controls, lesson, state
 from lib.ui.state import Setting
 
 REVEAL, CORRECT = controls.switch("reveal"), controls.switch("correct")
@@ -20,9 +20,7 @@ if link.get("tab") == "enough" and link.pop("doubt", "") == "size":
     link["tab"] = "size"
 elif link.get("tab") == "enough":
     # Links to the women and men that this tab once showed still open them.
-    moved = {"tab": "groups", "compare": "heart", "place": link.get("place", HOME), "predictors": PREDICTORS.value}
-    state.replace({})
-    st.switch_page(menu.pages(text.language)["fairness"], query_params=moved)
+    lesson.moved("fairness", tab="groups", compare="heart", place=link.get("place", HOME), predictors=PREDICTORS.value)
 on = cached.opening()
 seed = state.SEED.value
 

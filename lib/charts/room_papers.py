@@ -41,10 +41,8 @@ def _quizzes(text: Text, room: Room) -> Markup:
         before, after = map(room.finished, forms)
         if before or after:
             finished = text("lead.finished", before=before, after=after)
-            lines += [
-                tag("h2", text(f"show.{item}")),
-                tag("p", text.sentences([finished, workshop.change_in_marks(text, room, forms)])),
-            ]
+            said = text.sentences([finished, workshop.change_in_marks(text, room, forms)])
+            lines.append(tag("p", tag("b", text("one_of", name=text(f"show.{item}"), values="")), said))
     return join([*lines, small(text("report.caution"))]) if lines else tag("p", text("report.no_quiz"))
 
 

@@ -9,7 +9,6 @@ from lib.cohorts import breast
 from lib.cohorts.breast import BreastTables
 from lib.cohorts.splitting import folds
 from lib.experiments import models
-from lib.measures.printing import compare
 from lib.measures.scores import Estimate, Scores, score
 from lib.measures.survival import EventTimes, SurvivalCurve, c_index, comparable, kaplan_meier
 
@@ -42,8 +41,9 @@ class Counted:
         return self.events + self.censored + self.followed
 
     def error(self, counting: str) -> str:
-        """Against the Kaplan-Meier risk."""
-        return {-1: "low", 0: "same", 1: "high"}[compare(self.risks[counting], self.risks["kaplan_meier"], ".0%")]
+        """Against the Kaplan-Meier risk. Under one point is too little to call an error."""
+        excess = self.risks[counting] - self.risks["kaplan_meier"]
+        return "same" if abs(excess) < 0.01 else "high" if excess > 0 else "low"
 
 
 @dataclass(frozen=True)

@@ -65,6 +65,8 @@ class Abstract:
     @cached_property
     def groups(self) -> tuple[int, int] | None:
         """The patients with the outcome, and those without."""
+        if self.over_time:
+            return None
         patients, events = self.counts.get("patients"), self.counts.get("events")
         if patients and not events and "prevalence" in self.rates:
             events = round(patients * self.rates["prevalence"].value)
@@ -74,7 +76,7 @@ class Abstract:
     def reported(self) -> dict[str, Rounded]:
         """The figures at a threshold, and the prevalence. Counts outrank a stated prevalence."""
         given = {name: self.rates[name] for name in FIGURES if name in self.rates}
-        if self.groups and "events" in self.counts and not self.over_time:
+        if self.groups and "events" in self.counts:
             given["prevalence"] = Rounded(self.groups[0] / sum(self.groups))
         return given
 
@@ -198,6 +200,10 @@ class Abstract:
         if prevalence is not None and accuracy is not None and self.fit != "clash":
             yield Remark("guess", {"accuracy": accuracy, "guess": max(prevalence, 1 - prevalence)}, asks=False)
 
+    @property
+    def _rival_is_a_c_index(self) -> bool:
+        return "c_index" in self.rates and (self.over_time or "auc" not in self.rates)
+
     def _c_index(self) -> Iterator[Remark]:
         index, low, high, rival = (self.rates.get(name) for name in ("c_index", "c_low", "c_high", "comparator"))
         if index is None:
@@ -210,7 +216,7 @@ class Abstract:
             yield Remark("c_alone", values)
         elif _lies_outside(index, low, high):
             yield Remark("c_outside", values)
-        if rival:
+        if rival and self._rival_is_a_c_index:
             yield Remark("c_rival", values | {"rival": rival.value})
 
     def _auc(self) -> Iterator[Remark]:
@@ -231,7 +237,7 @@ class Abstract:
         doubt = self._interval_doubt(area, low, high)
         if doubt:
             yield doubt
-        if rival and "c_index" not in self.rates:
+        if rival and not self._rival_is_a_c_index:
             side = "rival_unknown" if doubt or not low else "rival_behind" if rival.value < low.value else "rival_close"
             side = "rival_ahead" if rival.value > area.value else side
             yield Remark(side, values | {"rival": rival.value}, asks=side != "rival_behind")
@@ -242,7 +248,7 @@ class Abstract:
         if _lies_outside(area, low, high):
             return Remark("auc_outside", {"auc": area.value})
         # An interval that reaches 1 may have been cut off there.
-        if self.groups and high.value + high.reach < 1 and not self.over_time:
+        if self.groups and high.value + high.reach < 1:
             expected, width = _hanley_mcneil(area.value, *self.groups), high.value - low.value
             # Their formula has the scores of one group spread widely. A study's may be spread the other way round.
             least = min(

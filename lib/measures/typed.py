@@ -11,6 +11,7 @@ _RATE = re.compile(r"(\d{0,3})(?:[.,·](\d{0,8}))?(%?)", re.ASCII)
 _BESIDE = re.compile(r"[(\[±;]|\+/-|(?:,|(?<=%)|\s)\s*(?=9\d\s*%\s*[^\W\d]|CI\b)", re.IGNORECASE)
 # The words before an interval's limits, in any language: "95% CI", "IC 95%", "95% bootstrap interval".
 _LABEL = re.compile(r"(?:95%)?(?:[^\W\d_]\.?)+(?:95%)?[:,=]?|95%[:=]")
+_MEASURE = re.compile(r"^(?:AUROC|AUC|C[- ]?(?:index|statistic))\s*:?", re.IGNORECASE)
 _OTHER_SPAN = re.compile(r"IQR|range|quartile|min|四分位|範圍|范围", re.IGNORECASE)
 _NUMBER = r"(\d*[.,·]?\d+%?)"
 # A comma parts two limits only where it cannot be a decimal comma, as it is in "0,85 (0,02)".
@@ -39,6 +40,7 @@ class Rounded:
 def _split(words: str) -> tuple[str, str]:
     """The figure without spaces or a label such as "n=", and what follows it. Full-width digits become plain ones."""
     plain = unicodedata.normalize("NFKC", words).translate(_DASHES).strip()
+    plain = _MEASURE.sub("", plain)
     found = _BESIDE.search(plain, _first_digit(plain))
     end = found.start() if found else len(plain)
     return "".join(plain[:end].split()).rpartition("=")[2].rstrip(",."), plain[end:].strip(" ,;")
@@ -61,7 +63,7 @@ def beside(words: str) -> str:
 def _interval(words: str) -> tuple[tuple[str, ...], str]:
     """Its two limits, and whatever follows them. With no 95% interval, all that follows the figure is left."""
     pieces = _AFTER_LIMITS.split(beside(words), maxsplit=1)
-    bare = re.sub(r"[\s()\[\]]", "", pieces[0]).strip(".,;")
+    bare = re.sub(r"[\s()\[\]]", "", pieces[0]).lstrip(",;").rstrip(".,;")
     label = _LABEL.match(bare)
     found = _LIMITS.fullmatch(bare[label.end() if label else 0 :])
     if not found or _OTHER_SPAN.search(bare):

@@ -44,6 +44,11 @@ def browser_url() -> str:
     return context.context_info.url if context and context.context_info else ""
 
 
+def came_by_back_or_forward() -> bool:
+    context = get_script_run_ctx()
+    return bool(context and context.is_history_navigation)
+
+
 def means_no_secrets_file(error: StreamlitSecretNotFoundError) -> bool:
     """The same error stands for a file that cannot be read."""
     return error.error_id == "no-secrets-found"

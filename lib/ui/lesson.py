@@ -14,6 +14,7 @@ from lib.cohorts.case import OWN
 from lib.course import outline
 from lib.experiments.models import forest_size
 from lib.measures.scores import Scores
+from lib.server import internals
 from lib.takehome import roster
 from lib.text import Text
 from lib.ui import asking, cached, controls, menu, shell, state
@@ -183,6 +184,13 @@ def link(page: str, label: str | None = None, **parameters: object) -> None:
             label=label,
             query_params={name: str(value) for name, value in parameters.items()},
         )
+
+
+def moved(page: str, **parameters: str) -> None:
+    """Opens what an old link to this page now means. Back stays here instead, or it could never leave."""
+    state.replace({})
+    if not internals.came_by_back_or_forward():
+        st.switch_page(menu.pages(state.visit().text.language)[page], query_params=parameters)
 
 
 def download(label: str, name: str, content: Callable[[], str | bytes]) -> None:

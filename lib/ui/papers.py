@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from lib.course import papers
-from lib.course.appraisal import EVERY_ITEM
+from lib.course.appraisal import EVERY_ITEM, KINDS
 from lib.course.papers import Paper
 from lib.ui import controls, state
 from lib.ui.record import kept
@@ -35,6 +35,10 @@ def opened() -> Paper:
     current = state.visit()
     record, settings = current.progress.record, current.settings()
     paper = papers.linked(record, settings)
+    if paper is None and "paper" not in settings and settings.get("kind") in KINDS:
+        # Such a link must not relabel the paper that was open.
+        paper = Paper(record, papers.new_id())
+        record.offer(paper.entry("kind"), settings["kind"])
     if paper:
         # After a reload it looks blank until the browser has sent its record.
         current.open_paper = paper.id

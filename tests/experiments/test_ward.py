@@ -115,7 +115,7 @@ def test_the_risks_are_right_in_each_diagnosis_and_yet_the_errors_differ(serious
     scores = [told.groups[code].at() for code in (2, 1, 6)]
     assert [each.sensitivity.value for each in scores] == approx([0.18, 0.64, 0.97], abs=0.04)
     assert [each.specificity.value for each in scores] == approx([0.97, 0.74, 0.24], abs=0.07)
-    assert (told.extremes, key("predict_fairness")) == ((2, 6), "Patients with heart failure")
+    assert (told.extremes, key("predict_fairness")) == ((2, 6), "Those with heart failure")
     assert (blind.verdict, blind.gap.value > 60) == ("gap", True)
     assert not np.array_equal(blind.groups[2].risks, told.groups[2].risks)
     sexes = shared(fairness.by_group, seriously_ill, 42, "sex", False)

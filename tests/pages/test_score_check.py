@@ -38,6 +38,13 @@ def test_whichever_control_was_used_last_sets_the_threshold(checked):
     assert ("high cannot be the threshold" in words(app), "The answer" in words(app)) == (True, True)
 
 
+def test_the_missed_cases_do_not_give_away_a_small_number_found(checked):
+    cases = ROWS["secret_risk"][ROWS["sepsis"] == 1]
+    app = ran(box(checked, "text_input", "exact").set_value(str(cases.nlargest(2).min())))
+    [steps] = [json.loads(each.proto.json) for each in app.get("bidi_component") if "steps" in each.proto.json]
+    assert f"{len(cases) - 2:,}" not in steps["steps"][steps["at"]]["html"] + words(app)
+
+
 def test_the_file_stays_in_its_session_until_cleared(checked, monkeypatch):
     monkeypatch.undo()
     assert ("secret_risk" in words(checked), url(checked), "secret_risk" in words(visit("score_check"))) == (

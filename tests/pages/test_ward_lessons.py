@@ -21,7 +21,7 @@ APPRAISE = Text("en", "appraise")
     [
         ("survival", "", ["285 of 686", "**42%**", "That is too low", "100% × 9/10 = 90%"]),
         ("survival", "counting=dropped&step=2", ["285 of 406", "**70%**", "That is too high", "curve stays at 90%"]),
-        ("survival", "horizon=1", ["1 year, and 28 women", "The error is small"]),
+        ("survival", "horizon=1&counting=dropped", ["1 year, and 28 women", "The error is small"]),
         ("survival", "tab=ranking&pair=4", ["cannot be compared", "234,955 pairs", "its C-index is 0.67"]),
         ("survival", "tab=models", ["from 26% in one leaf to 76%"]),
         ("survival", "tab=models&view=contest", ["Neither clearly ranks", "no clear error", "risk is 51%"]),
@@ -129,6 +129,25 @@ def test_a_paper_keeps_its_kind_and_the_answers_that_another_kind_hides():
     assert widget(ran(widget(elsewhere, "radio", "kind").set_value("yes_no")), "radio", "threshold").value == 2
 
 
+def test_a_link_that_names_only_a_kind_starts_a_new_paper():
+    app = ran(widget(visit("appraise"), "radio", "separation").set_value(2))
+    first = url(app)["paper"]
+    app = ran(widget(visit("appraise", visit("home", app), kind="in_use"), "radio", "timely").set_value(1))
+    assert (url(app)["paper"] != first, url(app)["kind"], "separation" in url(app)) == (True, "in_use", False)
+    assert widget(visit("appraise", visit("home", app), paper=first), "radio", "separation").value == 2
+
+
+def test_a_table_stays_within_reach_when_the_kind_changes():
+    app = ran(widget(visit("appraise", tab="numbers", form="counts"), "number_input", "found").set_value(80))
+    app = ran(widget(ran(widget(app, "radio", "kind").set_value("survival")), "radio", "form").set_value("rates"))
+    assert widget(ran(widget(app, "radio", "form").set_value("counts")), "number_input", "found").value == 80
+
+
+def test_censored_patients_never_make_a_two_by_two_table():
+    boxes = {"patients": "1000", "events": "300", "sensitivity": "0.80", "specificity": "0.70"}
+    assert [abstract.read(boxes, over_time).groups for over_time in (False, True)] == [(300, 700), None]
+
+
 def test_a_paper_saved_by_the_last_release_opens_whole():
     released = "cohort outcome missing moment separation rebalancing events elsewhere calibration threshold baseline"
     answers = {item: number % 3 + 1 for number, item in enumerate([*released.split(), "subgroups", "wording"])}
@@ -166,6 +185,16 @@ def test_a_c_index_has_its_own_box_and_is_not_asked_for_a_sensitivity():
         ({"c_index": "72", "comparator": ".7"}, False, ["c_index", "c_alone", "c_rival"]),
         ({"c_index": "0.97 (0.68 to 0.76)"}, True, ["c_index", "c_high", "c_outside"]),
         ({"auc": "0.75 (0.74-0.76)", "patients": "300", "events": "90", "built_on": "9", "predictors": "9"}, True, []),
+        (
+            {"c_index": "C-index 0.72 (.685-.755)", "auc": "AUC: .8 (.75-.85)", "comparator": ".7"},
+            True,
+            ["c_index", "c_rival"],
+        ),
+        (
+            {"c_index": ".72 (.68-.76)", "auc": ".8 (.75-.85)", "comparator": ".7"},
+            False,
+            ["no_table", "c_index", "rival_behind"],
+        ),
         ({"auc": "0.75 (0.70-0.80)"}, False, ["no_table"]),
     ],
 )

@@ -29,7 +29,7 @@ PYTHON = {
     " _call_soon_on_event_loop _enqueue_forward_msg _on_scriptrunner_event _message_enqueued_callback"
     " _handle_scriptrunner_event_on_event_loop",
     "runtime.scriptrunner_utils.script_run_context": "ScriptRunContext session_id context_info"
-    " pages_manager uploaded_file_mgr shared",
+    " pages_manager uploaded_file_mgr shared is_history_navigation",
     "runtime.scriptrunner_utils.shared_run_state": "SharedRunState widget_ids_this_run",
     "runtime.state.safe_session_state": "SafeSessionState _state _lock _yield_callback on_script_will_rerun"
     " filtered_state",
