@@ -20,10 +20,13 @@ from benchmarks.visitor import MAIN_CONTROL, View, tabs_of, visitor
 from lib.cohorts import bundled
 from lib.cohorts.case import HEART
 from lib.course import slides
+from lib.course.outline import PARTS
 from lib.experiments import boosting
 from lib.text import LANGUAGES, Text
 
 LESSONS = list(MAIN_CONTROL)
+# Commit 9be8432 has no third part, and the room must be the same beside it.
+_IN_THE_ROOM = [page for page in LESSONS if page not in PARTS["ward"]]
 PAUSE = 5
 # Much past this share of a core, visitors start to queue.
 _BUSY = 0.5
@@ -70,11 +73,11 @@ async def attend(server: Server, code: str, seed: int, until: float, roaming: bo
         await asyncio.sleep(chance.uniform(0, PAUSE))
         await person.open("workshop", f"room={code}")
         await person.press("Join")
-        await person.open(LESSONS[seed % len(LESSONS)], "guess=skip")
+        await person.open(_IN_THE_ROOM[seed % len(_IN_THE_ROOM)], "guess=skip")
         language = chance.choice(list(LANGUAGES))
         while time.perf_counter() + (pause := chance.uniform(0, 2 * PAUSE)) < until:
             await asyncio.sleep(pause)
-            roll, page = chance.random(), chance.choice(LESSONS)
+            roll, page = chance.random(), chance.choice(LESSONS if roaming else _IN_THE_ROOM)
             if roll < 0.1 and roaming:
                 tab = chance.choice(tabs_of(page))
                 split = chance.randrange(10_000) if chance.random() < 0.2 else 42
@@ -108,11 +111,11 @@ async def full_room(server: Server, seconds: float, roaming: bool = False, peopl
 async def lone_visitor(server: Server, moves: int, pause: float = 0.05) -> list[float]:
     seconds = []
     async with visitor(server.port) as person:
-        for page, control in MAIN_CONTROL.items():
+        for page in _IN_THE_ROOM:
             await person.open(page, "guess=skip")
             for _ in range(moves):
                 await asyncio.sleep(pause)
-                seconds.append((await person.move(control)).seconds)
+                seconds.append((await person.move(MAIN_CONTROL[page])).seconds)
     return seconds
 
 

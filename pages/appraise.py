@@ -20,10 +20,10 @@ GROUPS = {
     "study": ("patients", "events", "prevalence"),
     "size": ("built_on", "predictors"),
     "ranking": ("auc", "c_index", "comparator", "auc_low", "auc_high"),
-    "calls": ("sensitivity", "specificity", "accuracy", "f1", "ppv", "npv"),
+    "calls": ("sensitivity", "specificity", "accuracy", "f1", "ppv", "npv", "positives"),
 }
 # A study of the time to an event is asked only for these, though a box that is already filled in stays.
-OVER_TIME = ("patients", "events", "auc", "c_index", "comparator")
+OVER_TIME = ("patients", "events", "built_on", "predictors", "auc", "c_index", "comparator")
 
 text = lesson.open("appraise")
 typed = state.visit().typed
@@ -124,7 +124,7 @@ def from_abstract() -> None:
                 st.html(charts.problem(text, box, cause))
             if paper and (unread := charts.unread(text, paper, boxes)):
                 st.html(unread)
-    if paper is None:
+    if paper is None or not (paper.counts or paper.rates):
         return
     lesson.heading(text("abstract.adds_up"))
     st.html(charts.findings(text, paper) + (charts.figures(text, paper) if paper.reported else ""))

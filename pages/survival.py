@@ -9,7 +9,7 @@ from lib.ui import cached, controls, lesson
 from lib.ui.state import Setting
 
 HORIZON = Setting("horizon", survival.HORIZONS, survival.LAST)
-COUNTING = Setting("counting", survival.COUNTINGS, "well")
+COUNTING = Setting("counting", survival.COUNTINGS, "dropped")
 STEP = Setting("step", range(survival.FEW + 1), 1)
 PAIR = Setting("pair", range(1, len(survival.PAIR_KINDS) + 1), 1)
 MODEL = Setting("model", ("forest", "cox"), "forest")
@@ -40,7 +40,7 @@ def counting() -> None:
     with side:
         horizon = controls.slider(HORIZON)
         waiting = lesson.held("counting")
-        way = COUNTING.default if waiting else controls.radio(COUNTING, horizontal=False)
+        way = "well" if waiting else controls.radio(COUNTING, horizontal=False)
     with picture:
         lesson.figure(charts.lines_in_time, trial, way, follows=HORIZON)
     counted = trial.counted[horizon]

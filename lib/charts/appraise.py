@@ -21,7 +21,8 @@ def answer_table(
 ) -> Markup:
     def row(item: str) -> list[object]:
         question = join([text(f"{item}.ask"), small(notes[item])] if notes else [text(f"{item}.ask")])
-        return [question, tag("b", text(f"answer.{answers.get(item) or 'open'}"))]
+        answer = text(f"answer.{answers.get(item) or 'open'}")
+        return [question, tag("b", answer) if answers.get(item) == "no" else answer]
 
     return table([text("card.question"), text("card.answer")], map(row, asked_of(kind)))
 
@@ -84,9 +85,11 @@ def findings(text: Text, abstract: Abstract) -> Markup:
 
 
 def _requests(text: Text, answers: Mapping[str, str], abstract: Abstract | None, kind: str) -> list[str]:
-    """What did not add up comes first."""
+    """What did not add up comes first, and then each "No"."""
     about_figures = [_says(text, each, "request") for each in abstract.findings if each.asks] if abstract else []
-    return about_figures + [text(f"{item}.request") for item in asked_of(kind) if answers.get(item) != "yes"]
+    unsettled = [item for item in asked_of(kind) if answers.get(item) != "yes"]
+    unsettled.sort(key=lambda item: answers.get(item) != "no")
+    return about_figures + [text(f"{item}.request") for item in unsettled]
 
 
 def _card_figures(text: Text, clinic: Clinic | None, abstract: Abstract | None) -> list[Markup]:
@@ -113,12 +116,19 @@ def card(
 ) -> str:
     requests = [tag("li", words) for words in _requests(text, answers, abstract, kind)]
     beside = _card_figures(text, clinic, abstract)
+    reasons = [tag("li", text(f"{item}.why")) for item in asked_of(kind) if answers.get(item) == "no"]
     return document(
         text,
         text("card.title"),
         tag("p", tag("b", paper), small(text(f"kind.{kind}"))),
-        tag("div", answer_table(text, answers, kind=kind), tag("div", *beside) if beside else "", css="tr-columns"),
+        tag(
+            "div",
+            answer_table(text, answers, kind=kind),
+            tag("div", *beside) if beside else "",
+            css="tr-columns tr-card",
+        ),
         tag("p", small(text("caveat"))),
+        tag("h2", text("card.weak")) + tag("ul", *reasons, css="tr-two-columns") if reasons else "",
         tag("h2", text("card.requests")),
-        tag("ol", *requests) if requests else tag("p", text("card.no_requests")),
+        tag("ol", *requests, css="tr-two-columns") if requests else tag("p", text("card.no_requests")),
     )

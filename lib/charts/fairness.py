@@ -7,7 +7,7 @@ from markupsafe import Markup
 from lib.charts import forms, palette, scorecards
 from lib.charts.markup import table, tag
 from lib.charts.plot import Axis, Figure, Plot, percent_axis
-from lib.experiments.fairness import COMA, EQUALITIES, HEART_FAILURE, BiasedLabel, Compromise, Groups
+from lib.experiments.fairness import CLOSE, COMA, EQUALITIES, HEART_FAILURE, BiasedLabel, Compromise, Groups
 from lib.measures.decisions import whole_people
 from lib.measures.scores import Scores
 from lib.text import Text
@@ -51,7 +51,7 @@ def what_is_equal(text: Text, compromise: Compromise) -> Markup:
             tag("b", text("no")) if measure in compromise.unequal else text("yes"),
         ]
 
-    return table(["", *_both(text), text("about_equal")], map(row, EQUALITIES), "tr-narrow")
+    return table(["", *_both(text), text("about_equal", points=CLOSE)], map(row, EQUALITIES), "tr-narrow")
 
 
 def still_unequal(text: Text, compromise: Compromise) -> str:

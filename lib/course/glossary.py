@@ -58,7 +58,9 @@ ENTRIES = {
     "f1": GlossaryEntry("imbalance", "measures", "F1, F-score, F-measure"),
     "feature": GlossaryEntry("tree", "follow", "finding, predictor, input"),
     "feature_selection": GlossaryEntry(
-        "paper", "write", "univariable screening, recursive feature elimination, RFE, stepwise selection, Boruta"
+        "paper",
+        "write",
+        "univariable screening, recursive feature elimination, RFE, stepwise selection, Boruta, candidate variables",
     ),
     "forest": GlossaryEntry("forest", "panel", "RF, ensemble"),
     "gini": GlossaryEntry("splits", "be_the_tree", "Gini, entropy, information gain, splitting criterion"),
@@ -111,7 +113,7 @@ ENTRIES = {
     "comparator": GlossaryEntry("paper", "referee", "baseline, baseline model, benchmark"),
     "mtry": GlossaryEntry("forest", "variety", "mtry, max_features, √p, findings offered"),
     "interval": GlossaryEntry("tree", "read", "CI, 95% CI, 95% interval"),
-    "c_index": GlossaryEntry("survival", "ranking", "concordance index, Harrell's C"),
+    "c_index": GlossaryEntry("survival", "ranking", "concordance index, Harrell's C, comparable pairs"),
     "cox": GlossaryEntry(
         "survival", "models", "proportional hazards, survival analysis, time to event", view="contest"
     ),

@@ -63,7 +63,7 @@ STEPS: dict[str, tuple[str, dict[str, object]]] = {
     "own_paper": ("appraise", {"tab": "numbers"}),
     "papers_after": ("quiz", {"tab": "papers_after"}),
     "ward_before": ("quiz", {"tab": "ward_before"}),
-    "censored": ("survival", {"counting": "dropped"}),
+    "censored": ("survival", {"tab": "counting"}),
     "unequal": ("fairness", {"tab": "threshold"}),
     "records": ("fairness", {"tab": "label"}),
     "alerts": ("impact", {"tab": "week"}),

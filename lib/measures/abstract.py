@@ -20,12 +20,13 @@ BOXES = (*_COUNTS, *FIGURES, *_AREAS, "c_index")
 _WITH_INTERVAL = {"auc": _LIMITS, "c_index": ("c_low", "c_high")}
 _RANKING_IN_TIME = {"c_index", *_WITH_INTERVAL["c_index"]}
 # If leaving out one figure would do, it is the first of these that is questioned.
-_SUSPECTS = ("accuracy", "f1", "ppv", "npv", "sensitivity", "specificity")
+_SUSPECTS = ("accuracy", "f1", "positives", "ppv", "npv", "sensitivity", "specificity")
 # Software that averages over both outcomes, weighted by their size, prints these three. Its recall is the accuracy.
 _AVERAGED = ("sensitivity", "ppv", "f1")
 # A figure printed as 0.9 ranges over ten points, and is still worth using.
 _KNOWN = 0.11
 _SUSPICIOUS_AUC = 0.95
+_EVENTS_A_PREDICTOR = 10
 # By simulation, honest intervals are seldom under this share of the least that is expected.
 _NARROWEST = 0.7
 
@@ -107,7 +108,7 @@ class Abstract:
     def lacking_for_size(self) -> list[str]:
         """The boxes to fill before the study's size can be judged."""
         needed = ("built_on", "predictors") if "prevalence" in self.reported else _COUNTS
-        return [name for name in needed if name not in self.counts and not self.over_time]
+        return [name for name in needed if name not in self.counts]
 
     @property
     def headline(self) -> dict[str, str]:
@@ -260,8 +261,17 @@ class Abstract:
 
     def _size(self) -> Iterator[Remark]:
         """Of the patients that it was built on, taking the outcome to be as common there as in the test."""
-        if not (self.lacking_for_size or self.over_time):
-            patients, predictors = self.counts["built_on"], self.counts["predictors"]
+        if self.lacking_for_size:
+            return
+        patients, predictors = self.counts["built_on"], self.counts["predictors"]
+        if self.over_time:
+            # Riley's criteria for survival need the rate of events in time, which an abstract seldom gives.
+            stated = self.reported.get("prevalence")
+            rate = stated.value if stated else self.counts["events"] / self.counts["patients"]
+            each = round(patients * rate / predictors)
+            few = each < _EVENTS_A_PREDICTOR
+            yield Remark("few_events" if few else "events_each", {"each": each}, asks=few)
+        else:
             needed = max(sample_size.criteria(predictors, self.reported["prevalence"].value))
             values: dict[str, object] = {"patients": patients, "needed": needed, "predictors": predictors}
             yield Remark("small" if patients < needed else "enough", values, asks=patients < needed)

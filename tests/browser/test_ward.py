@@ -6,7 +6,7 @@ from itertools import product
 from playwright.sync_api import expect
 
 from lib.charts import appraise
-from lib.course.appraisal import KINDS, TIME_TO_EVENT
+from lib.course.appraisal import EVERY_ITEM, KINDS, TIME_TO_EVENT
 from lib.measures import abstract
 from lib.measures.decisions import Clinic
 from lib.text import LANGUAGES, Text
@@ -35,7 +35,7 @@ def test_each_of_two_charts_follows_its_own_slider(browse, server):
     expect(curve).to_contain_text("8 still followed")
     expect(settle(page).locator(MAIN)).to_contain_text("The curve stays at 90%")
     page.locator('[class*="st-key-horizon__"] input').press("ArrowLeft")
-    expect(lines).to_contain_text("Risk by year 4: 38%")
+    expect(lines).to_contain_text("Risk by year 4: 54%")
     expect(curve).to_contain_text("8 still followed")
 
 
@@ -48,12 +48,16 @@ def test_the_kind_of_study_outlasts_a_reload_with_no_link(browse, server):
     expect(page.locator(".st-key-items input:checked")).to_have_count(1)
 
 
-def test_the_card_prints_on_one_page_with_every_question_open(chromium):
+def test_the_card_prints_on_one_page_with_every_answer_a_no(chromium):
     page, too_long = chromium.new_page(), []
     for language, kind, paper in product(LANGUAGES, KINDS, ("A4", "Letter")):
         read = abstract.read(FIGURES | {"auc": "0.93", "c_index": "0.72"}, kind == TIME_TO_EVENT)
         title = "A machine learning model to predict outcomes after surgery " * 3
-        page.set_content(appraise.card(Text(language, "appraise"), title, {}, Clinic(read.scores, 0.1), read, kind))
+        page.set_content(
+            appraise.card(
+                Text(language, "appraise"), title, dict.fromkeys(EVERY_ITEM, "no"), Clinic(read.scores, 0.1), read, kind
+            )
+        )
         too_long += [(language, kind, paper)] * (sheets(page, paper) > 1)
     page.close()
     assert too_long == []

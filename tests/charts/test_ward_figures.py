@@ -160,7 +160,7 @@ def test_two_diagnoses_side_by_side(seriously_ill, ward_risks):
         assert {measure: table[measure][name] for measure in shares} == {
             k: f"{v.mean():.0%}" for k, v in shares.items()
         }
-    assert [row["About equal?"] for row in table.values()] == ["No", "Yes", "No", "No"]
+    assert [row["Within 5 percentage points?"] for row in table.values()] == ["No", "Yes", "No", "No"]
     assert [words for *_, words in fairness_charts.side_by_side(FAIRNESS, compromise, False).key] == [
         "Died",
         "Survived",

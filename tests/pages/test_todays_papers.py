@@ -91,8 +91,10 @@ def test_every_finding_has_its_words(language):
         "f1=.5 auc=.90 auc_low=.75 auc_high=.85 comparator=.6",
         "c_index=.96 comparator=.7",
         "c_index=.4(.6-.7)",
+        "over_time=1 patients=99 events=9 built_on=99 predictors=9",
+        "over_time=1 patients=99 events=9 built_on=9999 predictors=9",
     ]:
-        paper = abstract.read(dict(pair.split("=") for pair in boxes.split()))
+        paper = abstract.read(dict(pair.split("=") for pair in boxes.split()), "over_time" in boxes)
         assert (
             "{" not in appraise.findings(text, paper) + appraise.card(text, "", {}, None, paper).partition("<body")[2]
         )

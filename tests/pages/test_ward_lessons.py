@@ -19,14 +19,14 @@ APPRAISE = Text("en", "appraise")
 @pytest.mark.parametrize(
     ("page", "query", "expected"),
     [
-        ("survival", "", ["285 of 686", "**42%**", "That is too low", "100% × 9/10 = 90%"]),
-        ("survival", "counting=dropped&step=2", ["285 of 406", "**70%**", "That is too high", "curve stays at 90%"]),
+        ("survival", "counting=well", ["285 of 686", "**42%**", "That is too low", "100% × 9/10 = 90%"]),
+        ("survival", "step=2", ["285 of 406", "**70%**", "That is too high", "curve stays at 90%"]),
         ("survival", "horizon=1&counting=dropped", ["1 year, and 28 women", "The error is small"]),
         ("survival", "tab=ranking&pair=4", ["cannot be compared", "234,955 pairs", "its C-index is 0.67"]),
         ("survival", "tab=models", ["from 26% in one leaf to 76%"]),
         ("survival", "tab=models&view=contest", ["Neither clearly ranks", "no clear error", "risk is 51%"]),
         ("survival", "tab=models&view=contest&horizon=1", ["risks are too high"]),
-        ("survival", "tab=models&view=hazard", ["1.35 times as fast", "5% to 7%", "50% to 61%"]),
+        ("survival", "tab=models&view=hazard", ["1.35 times as fast", "from 5% to 7%", "from 50% to 61%"]),
         ("survival", "tab=models&view=competing", ["risk of 53%", "real risk is 48%"]),
         ("fairness", "", ["right on average in both", "**Still unequal:** Sensitivity, Specificity, PPV."]),
         ("fairness", "equal=sensitivity", ["threshold of 9%, while coma has 40%", "Threshold, Specificity, PPV."]),
@@ -55,7 +55,7 @@ def test_a_page_states_its_lesson(page, query, expected):
 def test_the_verdicts_agree_with_their_numbers_over_thirty_seeds():
     seen = set()
     for page in pages("fairness", *each("compare", "diagnosis", "sex"), tab="groups"):
-        low, _ = numbers(r"interval (?:of the difference is )?# to #", page)
+        low, _ = numbers(r"interval of (?:the|that) difference is # to #", page)
         seen.add(only(page, {"The sensitivity runs from": low > 0, "There is no clear gap": True}))
     for page in pages("impact", tab="drift", watched="auc"):
         low, high = numbers(r"of the change is # to #", page)
@@ -148,6 +148,26 @@ def test_censored_patients_never_make_a_two_by_two_table():
     assert [abstract.read(boxes, over_time).groups for over_time in (False, True)] == [(300, 700), None]
 
 
+def test_the_sepsis_study_needs_only_the_figures_that_it_gives():
+    paper = abstract.read({"patients": "38,455", "prevalence": "7%", "sensitivity": "33", "positives": "18%"})
+    found = 0.07 * 0.33
+    assert paper.known("ppv") == pytest.approx(found / 0.18)
+    assert paper.known("specificity") == pytest.approx(1 - (0.18 - found) / 0.93)
+    assert "no_table" not in [finding.name for finding in paper.findings]
+
+
+def test_a_small_survival_study_is_questioned():
+    paper = abstract.read({"patients": "612", "events": "248", "built_on": "428", "predictors": "42"}, over_time=True)
+    assert [(each.name, each.values["each"], each.asks) for each in paper.findings] == [("few_events", 4, True)]
+
+
+def test_the_card_says_why_each_no_matters_and_asks_about_those_first():
+    card = appraise.card(APPRAISE, "", {"competing": "no", "cohort": "unclear"}, None, kind="survival")
+    reasons, requests = card.partition("Why each")[2].split("To ask the authors")
+    assert (reasons.count("<li>"), "overstates the risk" in reasons) == (1, True)
+    assert requests.index("competing event") < requests.index("How were patients selected")
+
+
 def test_a_paper_saved_by_the_last_release_opens_whole():
     released = "cohort outcome missing moment separation rebalancing events elsewhere calibration threshold baseline"
     answers = {item: number % 3 + 1 for number, item in enumerate([*released.split(), "subgroups", "wording"])}
@@ -173,9 +193,7 @@ def test_a_c_index_has_its_own_box_and_is_not_asked_for_a_sensitivity():
         widget(app, "text_input", f"paper_{box}").set_value(typed)
     page = words(ran(app))
     assert ("ranks 72% of comparable pairs" in page, "interval for the difference" in page) == (True, True)
-    assert [
-        phrase for phrase in ("We cannot work out", "no interval here", "big enough", "33.3%") if phrase in page
-    ] == []
+    assert [phrase for phrase in ("We cannot work out", "no interval here", "33.3%") if phrase in page] == []
 
 
 @pytest.mark.parametrize(
@@ -184,7 +202,11 @@ def test_a_c_index_has_its_own_box_and_is_not_asked_for_a_sensitivity():
         ({"c_index": "0.72 (0.76-0.68)"}, False, ["c_index"]),
         ({"c_index": "72", "comparator": ".7"}, False, ["c_index", "c_alone", "c_rival"]),
         ({"c_index": "0.97 (0.68 to 0.76)"}, True, ["c_index", "c_high", "c_outside"]),
-        ({"auc": "0.75 (0.74-0.76)", "patients": "300", "events": "90", "built_on": "9", "predictors": "9"}, True, []),
+        (
+            {"auc": "0.75 (0.74-0.76)", "patients": "300", "events": "90", "built_on": "900", "predictors": "9"},
+            True,
+            ["events_each"],
+        ),
         (
             {"c_index": "C-index 0.72 (.685-.755)", "auc": "AUC: .8 (.75-.85)", "comparator": ".7"},
             True,
