@@ -201,7 +201,7 @@ class Plot:
         """`key` lists a symbol or a line style, its colour and its meaning."""
         legend = (markup.tag("span", _sample(symbol, colour), " ", meaning) for symbol, colour, meaning in key)
         table = tuple(tuple(cell if isinstance(cell, str) else str(cell) for cell in row) for row in (head, *rows))
-        numbers = markup.folded(text("numbers"), markup.table(table[0], table[1:]))
+        numbers = markup.folded(text("numbers"), markup.table(table[0], table[1:], "tr-narrow"))
         below = markup.tag(
             "div", markup.tag("p", *legend, css="tr-key"), markup.tag("p", caption), numbers, css="tr-caption"
         )

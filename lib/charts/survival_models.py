@@ -50,7 +50,7 @@ def in_germany(text: Text, tested: Tested, models: tuple[str, ...]) -> Markup:
 def ratio_plot(text: Text, ratios: Mapping[str, Estimate], caption: str) -> Figure:
     """By label. A ratio of a half is drawn as far from 1 as a ratio of 2."""
     rows = [forms.estimate_row(text, label, ratio, palette.MODELS["cox"], ".2f") for label, ratio in ratios.items()]
-    axis = Axis(0.5, 2, text("hazard_ratio"), ".2f", ticks=(0.5, 0.7, 1, 1.4, 2), log=True)
+    axis = Axis(0.48, 2.15, text("hazard_ratio"), ".2f", ticks=(0.5, 0.7, 1, 1.4, 2), log=True)
     return forms.intervals(text, rows, axis, caption, reference=1)
 
 

@@ -63,6 +63,7 @@ _SHOWN = {
     "papers_after": (("quiz", "papers_after"), ("compare", "papers_quiz")),
     "ward_before": (("quiz", "ward_before"),),
     "ward_after": (("quiz", "ward_after"), ("compare", "ward_quiz")),
+    "helps": (("figure", ""), ("task", "")),
     "decide": (("task", ""),),
     "dealt": (("dealt", ""), ("spread", "splits")),
     "beat": (("task", ""),),

@@ -230,6 +230,7 @@ def test_every_slide_fits_1280_by_720_and_can_be_read(browse, server, rooms):
                 if slide.kind in ("figure", "spread", "scene"):
                     expect(settle(page).locator(f"{SLIDE} :is(svg.marks, .tr-flow), .story.led")).to_have_count(1)
                 misfits[slide.key] = page.evaluate(MISFITS)
+                assert "**" not in page.locator(SLIDE).inner_text(), slide.key
     assert {name: found for name, found in misfits.items() if found} == {}
     assert len(misfits) > 50
 

@@ -67,3 +67,11 @@ def test_the_example_works_with_uploads_off_and_says_that_it_is_invented(languag
         json.loads(each.proto.json) for each in app.get("bidi_component") if each.proto.component_name == "score_panel"
     ]
     assert sum(panel.get("html", "").count("<svg") for panel in panels) == 4
+
+
+def test_only_the_examples_threshold_is_in_the_link(checked, monkeypatch):
+    monkeypatch.undo()
+    assert url(ran(box(checked, "text_input", "exact").set_value("25%"))) == {}
+    app = ran(box(visit("score_check", tab="example"), "text_input", "exact").set_value("25%"))
+    assert "a score of 25% or more" in words(visit("score_check", **url(app)))
+    assert url(ran(box(app, "text_input", "exact").set_value("high"))) == {"tab": "example"}

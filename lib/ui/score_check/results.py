@@ -57,12 +57,19 @@ def _boxes(alerting: Alerting, name: str, has_dates: bool) -> None:
 
 def view(overall: Overall, file_name: str, name: str, is_invented: bool = False) -> None:
     """The visit keeps the threshold under `name`. One that cannot be used gets a message, and the rest still shows."""
-    text, alerting = state.visit().text, state.visit().typed.get(name, Alerting())
+    current = state.visit()
+    # Invented patients hide nothing, so their threshold can be in the link, and outlast a reload.
+    link = current.settings() if is_invented else {}
+    if (linked := link.pop("threshold", "")) and not current.touched:
+        current.typed[name] = Alerting(linked[:100])
+    text, alerting = current.text, current.typed.get(name, Alerting())
     result, refusal = ScoreCheck(overall, alerting), None
     try:
         ward.threshold_of(overall.records, alerting)
     except Refusal as error:
         result, refusal = replace(result, alerting=Alerting()), error
+    if result.alerting.threshold:
+        link["threshold"] = result.alerting.threshold
     show(charts.answer(text, result))
     downloads.private(
         text("download"), "score_check.html", partial(charts.download, text, result, file_name, is_invented)

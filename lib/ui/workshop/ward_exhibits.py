@@ -29,7 +29,7 @@ def _unequal(text: Text) -> Exhibit:
     compromise = cached.quick(fairness.equalised, diagnoses, fairness.THRESHOLD, measure)
     says = text.of("workshop")("exhibit.unequal", measures=fairness_charts.still_unequal(text, compromise))
     rows = fairness_charts.at_their_thresholds(text, compromise)
-    return Exhibit(fairness_charts.side_by_side, (compromise, True), rows, "", says)
+    return Exhibit(fairness_charts.side_by_side, (compromise, True), rows, text("who.own"), says)
 
 
 def _records(text: Text) -> Exhibit:
@@ -52,7 +52,7 @@ def _drifting(text: Text) -> Exhibit:
     watched = choose(text, Setting("watched", impact.WATCHED, "risks"))
     result = cached.queued(impact_lesson.drift(opening()))
     rows = {impact_charts.period_name(each): each.result.scores for each in (result.periods[0], result.periods[-1])}
-    return Exhibit(impact_charts.monitored, (result, watched), rows, "")
+    return Exhibit(impact_charts.monitored, (result, watched), rows, "", text.of("workshop")("exhibit.drift"))
 
 
 def _helps(text: Text) -> Exhibit:
