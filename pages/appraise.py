@@ -137,7 +137,9 @@ def from_abstract() -> None:
         if paper.groups:
             show_table(clinic, "nearest")
         else:
-            st.caption(text.sentences([text("clinic.assumption"), text("abstract.no_intervals")]))
+            st.caption(
+                text.sentences([text("clinic.assumption"), *([] if over_time else [text("abstract.no_intervals")])])
+            )
 
 
 def numbers() -> None:

@@ -170,6 +170,10 @@ def level_rows(text: Text, result: ScoreCheck) -> Rows:
     return [(name(low, high), [Cell(count(part.total)), share(text, part)]) for low, high, part in bands]
 
 
+def _per_hundred(benefit: Estimate) -> Estimate:
+    return Estimate(100 * benefit.value, 100 * benefit.low, 100 * benefit.high)
+
+
 def ward_cells(text: Text, ward: Ward) -> dict[str, Cell]:
     """By their labels."""
     cells = {
@@ -184,8 +188,7 @@ def ward_cells(text: Text, ward: Ward) -> dict[str, Cell]:
     each_case = None if is_hidden(ward.ppv) else Estimate(1 / ward.ppv.value, 1 / ward.ppv.high, 1 / ward.ppv.low)
     cells[text("ward.assess")] = estimate(text, each_case, ".1f")
     if benefit := ward.net_benefit:
-        per_hundred = Estimate(100 * benefit.value, 100 * benefit.low, 100 * benefit.high)
-        cells[text("ward.benefit")] = estimate(text, per_hundred, "z.1f")
+        cells[text("ward.benefit")] = estimate(text, _per_hundred(benefit), "z.1f")
     return cells
 
 
@@ -197,7 +200,7 @@ def workload(text: Text, result: ScoreCheck) -> list[str]:
         lines.append(text("ward.unchosen", sensitivity=USUAL_SENSITIVITY))
     if benefit := ward.net_benefit:
         simple = 100 * ward.simple_benefit
-        side = Estimate(100 * benefit.value, 100 * benefit.low, 100 * benefit.high).side(simple, ".1f")
+        side = _per_hundred(benefit).side(simple, ".1f")
         lines.append(text(f"worth.{side}", simple=simple))
     if result.warning:
         in_hours = result.records.study.table.find(result.records.choices.score_time or "").kind == "date"

@@ -125,7 +125,7 @@ def test_a_paper_keeps_its_own_form_and_prevalence_and_names_its_card(phone):
     page.goto(page.url.partition("?")[0])
     expect(settle(page).get_by_role("textbox")).to_have_value("Sepsis: 敗血症 2031")
     card = touch_for_file(page, "Download a one-page")[1]
-    assert ("32/42" in card, "prevalence of 11%" in card) == (True, True)
+    assert ("32/42" in card, "If 11% have the outcome" in card) == (True, True)
     tap(page, "Check its numbers").get_by_role("button", name="Clear value").first.tap()
     expect(page.locator(MAIN)).to_contain_text("Fill in all four boxes")
     expect(reload(page).get_by_role("spinbutton").first).to_have_value("")

@@ -62,7 +62,7 @@ def test_a_yes_no_finding_keeps_its_cut_and_no_toolbar_covers_a_control(browse, 
 
 def test_the_widest_table_and_its_tabs_fit_the_narrowest_phone(browse, server):
     page = browse(f"{server.url}/validation?tab=why", width=340)
-    for each in [page.locator(".tr-narrow"), *page.get_by_role("tab").all()]:
+    for each in [page.locator(".tr-narrow:visible"), *page.get_by_role("tab").all()]:
         box = each.bounding_box()
         assert box["x"] + box["width"] <= 340 - 16
 

@@ -188,5 +188,5 @@ def test_with_storage_blocked_in_a_frame_answers_outlast_a_drop_and_the_page_say
     page.wait_for_timeout(1000 * FORGOTTEN_SECONDS + 500)
     relay.restore()
     frame.wait_for_function("old => treeRoundsTab.data.session !== old", arg=session)
-    expect(settle(frame).locator(TICKED)).to_have_count(1)
+    expect(settle(frame).locator(ANSWERED)).to_have_count(1)
     expect(frame.get_by_role("textbox")).to_have_value("In a frame")

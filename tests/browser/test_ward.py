@@ -10,7 +10,7 @@ from lib.course.appraisal import EVERY_ITEM, KINDS, TIME_TO_EVENT
 from lib.measures import abstract
 from lib.measures.decisions import Clinic
 from lib.text import LANGUAGES, Text
-from tests.browser.driving import CHART, MAIN, reload, settle, sheets, tap
+from tests.browser.driving import CHART, MAIN, choose, reload, settle, sheets, tap
 
 FIGURES = {"patients": "2516", "events": "367", "sensitivity": "87.7", "specificity": "85.1", "accuracy": "86.4"}
 
@@ -62,3 +62,16 @@ def test_the_card_prints_on_one_page_with_every_answer_a_no(chromium):
         too_long += [(language, kind, paper)] * (sheets(page, paper) > 1)
     page.close()
     assert too_long == []
+
+
+def test_the_quiz_changes_part_and_back_returns_to_the_ticks(browse, server):
+    page = browse(f"{server.url}/quiz?tab=papers_after", width=390, has_touch=True)
+    page.get_by_role("radiogroup").first.locator("label").first.tap()
+    choose(settle(page), "Part of the course", "Part 3: From the paper to the ward")
+    expect(tap(page, "After part 3")).to_have_url(re.compile("tab=ward_after"))
+    expect(page.locator(MAIN)).to_contain_text("ran silently")
+    for _ in range(2):
+        page.go_back()
+        settle(page)
+    expect(page.get_by_role("tab", selected=True)).to_have_text("After part 2")
+    expect(page.get_by_role("radio", checked=True)).to_have_count(1)
