@@ -45,11 +45,10 @@ def counting() -> None:
         lesson.figure(charts.lines_in_time, trial, way, follows=HORIZON)
     counted = trial.counted[horizon]
     with reading:
-        verdict = "" if way == "kaplan_meier" else text(f"error.{counted.error(way)}")
         how = text(f"how.{way}", counted=counted, known=counted.patients - counted.censored, risk=counted.risks[way])
         st.markdown(text("who_is_censored", count=counted.censored, years=horizon) + "\n\n" + how)
         if not waiting:
-            st.markdown(verdict or text("error.assumes"))
+            st.markdown(text("error.assumes" if way == "kaplan_meier" else f"error.{counted.error(way)}"))
             lesson.block(charts.three_risks, counted, horizon)
     if not waiting:
         build_curve(trial)

@@ -6,6 +6,7 @@ import numpy as np
 
 from lib.cohorts.patients import Cohort
 from lib.experiments import prognosis
+from lib.measures.calibration import Bin
 from lib.measures.printing import as_printed
 from lib.measures.scores import Estimate, Proportion, Scores, difference, score, share
 
@@ -36,9 +37,7 @@ class PatientGroup:
 
     @property
     def level(self) -> str:
-        """Whether the mean risk lies within the interval of the share who died."""
-        died = Estimate(self.died.value, self.died.low, self.died.high)
-        return {1: "low", 0: "fits", -1: "high"}[died.against(self.mean_risk, ".0%")]
+        return Bin(self.mean_risk, self.died).level
 
     def at(self, percent: int = THRESHOLD) -> Scores:
         return score(self.outcomes, self.risks, percent / 100)

@@ -159,10 +159,9 @@ def three_forests(tables: BreastTables, seed: int) -> ThreeForests:
             weights = _training_weights(women.take(train), counting)
             known = replace(cohort.take(train), weights=weights).take(weights > 0)
             risks[counting][test] = models.small_forest(known, cohort.take(test))
+    weights = women.weights(LAST)
     forests = {
-        counting: CountedForest(
-            float(each.mean()), c_index(women, each), score(cohort.y, each, 0.5, women.weights(LAST))
-        )
+        counting: CountedForest(float(each.mean()), c_index(women, each), score(cohort.y, each, 0.5, weights))
         for counting, each in risks.items()
     }
     examples, pairs = _examples(women, risks["kaplan_meier"], seed), len(women) * (len(women) - 1) // 2

@@ -12,7 +12,7 @@ from lib.cohorts.patients import DEFAULT_SEED
 from lib.experiments.rules import Node, recordable
 from lib.experiments.survival import HORIZONS, LAST, follow_up
 from lib.late import sklearn, statsmodels
-from lib.measures.calibration import BINS, Bin, Calibration
+from lib.measures.calibration import Bin, Calibration, risk_groups
 from lib.measures.discrimination import weighted_auc
 from lib.measures.scores import Estimate, Scores, score, share
 from lib.measures.survival import EventTimes, SurvivalCurve, c_index, c_index_lead, kaplan_meier, log_rank_scores
@@ -126,7 +126,7 @@ def _calibration(women: EventTimes, risks: np.ndarray, horizon: int) -> Calibrat
         these = women.take(rows)
         return Bin(float(risks[rows].mean()), share(these.had_event_by(horizon), these.weights(horizon)))
 
-    groups = np.searchsorted(np.quantile(risks, np.linspace(0, 1, BINS + 1)[1:-1]), risks)
+    groups = risk_groups(risks)
     brier = np.average((risks - women.had_event_by(horizon)) ** 2, weights=women.weights(horizon))
     bins = tuple(group(groups == each) for each in np.unique(groups))
     return Calibration(bins, group(np.arange(len(women))), float(brier), intercept=None, slope=None)
@@ -151,9 +151,10 @@ def built_and_tested(tables: BreastTables) -> SurvivalModels:
         "forest": _forest_risks(tables.rotterdam, tables.gbsg),
         "cox": _cox_risks(cox, tables.rotterdam, tables.gbsg),
     }
-    tested = {}
+    average, tested = kaplan_meier(built_on), {}
     for column, horizon in enumerate(HORIZONS):
-        threshold, by_then = round(kaplan_meier(built_on).risk(horizon), 2), {k: v[:, column] for k, v in risks.items()}
+        threshold = round(average.risk(horizon), 2)
+        by_then = {name: each[:, column] for name, each in risks.items()}
         tested[horizon] = Tested(
             threshold,
             {name: _at_horizon(germans, each, horizon, threshold) for name, each in by_then.items()},

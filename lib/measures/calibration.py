@@ -13,6 +13,7 @@ CLIP = 0.001
 # A slope that moves by more than this when CLIP is made a thousand times smaller describes CLIP, and not the model.
 _STEADY = 0.05
 _NOBODY = Proportion(0, 0)
+_LEVELS = {1: "low", 0: "fits", -1: "high"}
 
 
 def _log_odds(risks: np.ndarray, clip: float = CLIP) -> np.ndarray:
@@ -77,6 +78,12 @@ class Bin:
     predicted: float
     observed: Proportion
 
+    @property
+    def level(self) -> str:
+        """Whether the mean risk lies within the interval of the observed rate."""
+        observed = Estimate(self.observed.value, self.observed.low, self.observed.high)
+        return _LEVELS[observed.against(self.predicted, ".0%")]
+
 
 @dataclass(frozen=True)
 class Calibration:
@@ -100,12 +107,7 @@ class Calibration:
     @property
     def level(self) -> str:
         """By the intercept's interval; without one, by the observed rate's."""
-        if self.intercept:
-            side = self.intercept.against(0, ".2f")
-        else:
-            observed = self.overall.observed
-            side = Estimate(observed.value, observed.low, observed.high).against(self.overall.predicted, ".0%")
-        return {1: "low", 0: "fits", -1: "high"}[side]
+        return _LEVELS[self.intercept.against(0, ".2f")] if self.intercept else self.overall.level
 
     @property
     def spread(self) -> str:
@@ -114,13 +116,17 @@ class Calibration:
         return {1: "timid", 0: "fits", -1: "extreme"}[self.slope.against(1, ".2f")]
 
 
+def risk_groups(risks: np.ndarray) -> np.ndarray:
+    """The bins of `calibration_curve(strategy="quantile")`, which does not return the counts that intervals need."""
+    return np.searchsorted(np.percentile(risks, np.linspace(0, 1, BINS + 1) * 100)[1:-1], risks)
+
+
 def calibration(outcomes: np.ndarray, risks: np.ndarray, weights: np.ndarray | None = None) -> Calibration:
     def bin_of(rows: np.ndarray | slice) -> Bin:
         counted = None if weights is None else weights[rows]
         return Bin(float(np.average(risks[rows], weights=counted)), share(outcomes[rows], counted))
 
-    # The bins of `calibration_curve(strategy="quantile")`, which does not return the counts that intervals need.
-    groups = np.searchsorted(np.percentile(risks, np.linspace(0, 1, BINS + 1) * 100)[1:-1], risks)
+    groups = risk_groups(risks)
     enough = np.bincount(outcomes, minlength=2).min() >= FEWEST
     return Calibration(
         bins=tuple(bin_of(groups == group) for group in np.unique(groups)),
