@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -21,7 +22,7 @@ class Tables:
     heart_disease: pd.DataFrame = field(compare=False)
     heart_failure: pd.DataFrame = field(compare=False)
 
-    @property
+    @cached_property
     def failure_is_rounded(self) -> bool:
         return bool((self.heart_failure["serum_creatinine"] % 1 == 0).all())
 

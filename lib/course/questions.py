@@ -1,6 +1,7 @@
 """Every lesson's questions in one register, and the marking of them."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from lib.cohorts.case import HEART
 from lib.course.lesson import Question
@@ -21,12 +22,18 @@ QUESTIONS = {
 }
 
 
+@lru_cache(maxsize=512)
+def _asked(kinds: tuple[str, ...], lesson: str | None, case: str) -> tuple[Question, ...]:
+    asked = (each for each in QUESTIONS.values() if not each.replaced_by and each.is_asked_on(case))
+    return tuple(each for each in asked if each.kind in kinds and lesson in (None, each.lesson))
+
+
 def select(*kinds: str, lesson: str | None = None, case: str = HEART) -> list[Question]:
     """The questions that are asked today, on these patients."""
-    asked = (each for each in QUESTIONS.values() if not each.replaced_by and each.is_asked_on(case))
-    return [each for each in asked if each.kind in kinds and lesson in (None, each.lesson)]
+    return list(_asked(kinds, lesson, case))
 
 
+_REPLACED = [each for each in QUESTIONS.values() if each.replaced_by]
 TOPICS = tuple(question.topic for question in select(FORMS[0]))
 
 
@@ -38,7 +45,7 @@ def as_answered(question: Question, answers: Mapping[str, int]) -> Question | No
     """The question if it has an answer, or else an earlier one that it replaced and that has."""
     if question.name in answers:
         return question
-    earlier = (as_answered(each, answers) for each in QUESTIONS.values() if each.replaced_by == question.name)
+    earlier = (as_answered(each, answers) for each in _REPLACED if each.replaced_by == question.name)
     return next(filter(None, earlier), None)
 
 

@@ -3,23 +3,22 @@
 Like `internals.py`, this uses Streamlit's undocumented Python. docs/streamlit.md lists what.
 """
 
-import asyncio
-from collections import deque
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
-from functools import cache, partial
+from collections.abc import Iterator, Mapping
+from copy import deepcopy
+from functools import cache
 from typing import Any
 
+import streamlit as st
+from streamlit import config
+from streamlit.components.v2.bidi_component import main as component
+from streamlit.cursor import Cursor, SparseList
+from streamlit.navigation import page
 from streamlit.proto.NewSession_pb2 import CustomThemeConfig
 from streamlit.runtime import app_session
-from streamlit.runtime.app_session import AppSession
-from streamlit.runtime.scriptrunner import ScriptRunnerEvent
 from streamlit.runtime.state import SafeSessionState
 
-# How long an element may wait for the rest of its run. Nobody sees so short a delay.
-_GATHERING_SECONDS = 0.05
-# A run that has already begun holds this only weakly, and would go silent if nothing else held it.
-_STREAMLITS_OWN = AppSession._on_scriptrunner_event
+from lib.server import internals, replay, sending
+
 _COPY_THE_STATE = vars(SafeSessionState)["filtered_state"].fget
 
 
@@ -41,43 +40,17 @@ def _read_the_theme_once() -> None:
     app_session._populate_theme_msg = copy_theme
 
 
-@dataclass
-class _Gathered:
-    """One session's events, on their way to the event loop. `is_due` once a hand-over has been asked for."""
-
-    events: deque = field(default_factory=deque)
-    is_due: bool = False
+def _read_each_option_once() -> None:
+    """Streamlit takes a lock and looks up an option several times for every element."""
+    config.get_option = remembered = cache(config.get_option)
+    config.on_config_parsed(remembered.cache_clear, force_connect=True)
 
 
-def _hand_over(session: AppSession, gathered: _Gathered) -> None:
-    """On the event loop."""
-    # First, so that an event which comes from here on is either taken below or asks for another hand-over.
-    gathered.is_due = False
-    notify, session._message_enqueued_callback = session._message_enqueued_callback, None
-    try:
-        while gathered.events:
-            arguments, named = gathered.events.popleft()
-            session._handle_scriptrunner_event_on_event_loop(*arguments, **named)
-    finally:
-        session._message_enqueued_callback = notify
-        if notify:
-            notify()
-
-
-def _soon(action: Callable[[], None]) -> None:
-    asyncio.get_running_loop().call_later(_GATHERING_SECONDS, action)
-
-
-def _gather_event(session: AppSession, sender: Any, event: ScriptRunnerEvent, **named: Any) -> None:
-    """Streamlit wakes its event loop twice for every element. This hands over a run's elements together, in order."""
-    gathered = vars(session).setdefault("_gathered", _Gathered())
-    gathered.events.append(((sender, event), named))
-    hand_over = partial(_hand_over, session, gathered)
-    if event != ScriptRunnerEvent.ENQUEUE_FORWARD_MSG:
-        session._call_soon_on_event_loop(hand_over)
-    elif not gathered.is_due:
-        gathered.is_due = True
-        session._call_soon_on_event_loop(partial(_soon, hand_over))
+def _copy_cursor(cursor: Cursor, memo: dict[int, Any]) -> Cursor:
+    """Each fragment makes a deep copy of a dozen cursors. Only a cursor's spinners can be changed in place."""
+    twin, spinners = object.__new__(type(cursor)), cursor.transient_elements
+    vars(twin).update(vars(cursor), _transient_elements=deepcopy(spinners, memo) if spinners else SparseList())
+    return twin
 
 
 class _ReadOnDemand(Mapping[str, Any]):
@@ -98,6 +71,17 @@ class _ReadOnDemand(Mapping[str, Any]):
 
 @cache
 def apply() -> None:
-    _read_the_theme_once()
     SafeSessionState.filtered_state = property(_ReadOnDemand)  # type: ignore[assignment, method-assign]
-    AppSession._on_scriptrunner_event = _gather_event  # type: ignore[assignment, method-assign]
+    Cursor.__deepcopy__ = _copy_cursor  # type: ignore[attr-defined]
+    # Every cursor makes a `SparseList[Element]()`, which is slow only because it goes through `typing`.
+    SparseList.__class_getitem__ = classmethod(lambda cls, _: cls)  # type: ignore[attr-defined]
+    # The menu hashes the name of every page four times in a run.
+    page.calc_hash = cache(page.calc_hash)
+    # This defines a class whenever a component's state is read, so that a page could write to it. No page does.
+    component.make_bidi_component_presenter = lambda *arguments: None  # type: ignore[assignment]
+    # Replaced, and not just called, because each fragment makes a container of its own.
+    st.container = replay.container
+    if internals.is_serving():
+        _read_the_theme_once()
+        _read_each_option_once()
+        sending.gather()

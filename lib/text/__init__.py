@@ -93,6 +93,11 @@ def _visible(language: str, page: str, case: CaseWords | None) -> dict[str, str]
     return visible | filled | own
 
 
+@lru_cache(maxsize=64)
+def _without_negative_zero(style: str) -> str:
+    return _DECIMALS.sub(r"z\g<0>", style)
+
+
 class _Wording(Formatter):
     """`{count:# leaf|# leaves}` chooses by the number, and nothing that rounds to zero has a sign."""
 
@@ -100,7 +105,7 @@ class _Wording(Formatter):
         if "|" in style:
             one, several = style.split("|")
             return (one if value == 1 else several).replace("#", f"{value:,}")
-        printed = format(value, _DECIMALS.sub(r"z\g<0>", style))
+        printed = format(value, _without_negative_zero(style))
         return printed if printed.strip("+0.%") else printed.removeprefix("+")
 
 

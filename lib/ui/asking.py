@@ -5,6 +5,7 @@ import streamlit as st
 from lib.course import outline, questions
 from lib.course.questions import Question
 from lib.rooms.showing import Showing
+from lib.server import replay
 from lib.ui import state
 from lib.ui.record import kept
 from lib.ui.state import Setting
@@ -72,7 +73,7 @@ def ask_and_explain(question: Question, showing: Showing | None = None) -> None:
     # One frame, so that an explanation appearing does not move the questions after it.
     with st.container(gap="xsmall"):
         if said := _response(question, ask(question), showing or room.showing()):
-            st.markdown(said)
+            replay.fixed(st.markdown, said)
 
 
 def is_waiting() -> bool:
@@ -120,13 +121,17 @@ def prediction(lesson: str) -> None:
                 said = f"> {_answer(question)}"
             if said:
                 # A lesson whose picture for it is not on the first tab says where it is.
-                st.markdown(f"{said}\n\n{current.text('noted')}" if "noted" in current.text else said)
+                replay.fixed(st.markdown, f"{said}\n\n{current.text('noted')}" if "noted" in current.text else said)
 
 
 def checks(lesson: str) -> None:
     """A tool asks for no guess before it is used, so its prediction comes here."""
-    kinds, showing = ("check",) if lesson in outline.NUMBERED else ("prediction", "check"), room.showing()
-    st.markdown(f"## {state.visit().text('check')}", anchors=False)
-    for question in questions.select(*kinds, lesson=lesson):
+    kinds = ("check",) if lesson in outline.NUMBERED else ("prediction", "check")
+    current, asked = state.visit(), questions.select(*kinds, lesson=lesson)
+    # The room can hold back only what has been answered, and its store is slow to ask.
+    is_begun = any(questions.as_answered(question, current.progress.chosen) for question in asked)
+    showing = room.showing() if is_begun else Showing()
+    replay.fixed(st.markdown, f"## {current.text('check')}", anchors=False)
+    for question in asked:
         ask_and_explain(question, showing)
     room.notice()

@@ -14,13 +14,21 @@ from lib.cohorts.case import OWN
 from lib.course import outline
 from lib.experiments.models import forest_size
 from lib.measures.scores import Scores
-from lib.server import internals
+from lib.server import internals, replay
 from lib.takehome import roster
 from lib.text import Text
 from lib.ui import asking, cached, controls, menu, shell, state
 from lib.ui.ready import show
 from lib.ui.record import browser
 from lib.ui.state import Setting
+
+
+def _opening(text: Text, borrows: bool) -> None:
+    st.title(text("title"), anchor=False)
+    if "scene" in text:
+        st.markdown(text("scene"))
+    if borrows:
+        st.caption(text("borrowed"))
 
 
 def open(page: str) -> Text:
@@ -34,11 +42,7 @@ def open(page: str) -> Text:
     if borrows:
         current.text = current.text.about(None)
     text = current.text.of(page)
-    st.title(text("title"), anchor=False)
-    if "scene" in text:
-        st.markdown(text("scene"))
-    if borrows:
-        st.caption(text("borrowed"))
+    replay.fixed(_opening, text, borrows)
     if page in outline.NUMBERED:
         asking.prediction(page)
     state.visit().script = None
@@ -53,7 +57,7 @@ def _definitions(text: Text, terms: Sequence[str]) -> list[str]:
 def define(*terms: str) -> None:
     text = state.visit().text
     if known := _definitions(text, terms):
-        st.caption(text.sentences(known))
+        replay.fixed(st.caption, text.sentences(known))
 
 
 def _about_the_patients(text: Text) -> list[str]:
@@ -73,7 +77,7 @@ def _about_the_patients(text: Text) -> list[str]:
 def _seed(text: Text) -> None:
     with st.popover(text("split_button", seed=state.SEED.value), key="split"):
         controls.number(state.SEED)
-        st.markdown(text("split_help"))
+        replay.fixed(st.markdown, text("split_help"))
         st.button(text("reset"), on_click=state.reset)
 
 
@@ -125,8 +129,8 @@ def choice(name: str, *bodies: Callable[[], None]) -> None:
 
 def stage(name: str = "") -> tuple[DeltaGenerator, DeltaGenerator, DeltaGenerator]:
     """Places for the control, the picture and the reading. A tab's second stage needs a name."""
-    frame = st.container(key=f"stage{name}")
-    return frame.container(), frame.container(gap="xsmall"), frame.container()
+    with st.container(key=f"stage{name}"):
+        return st.container(), st.container(gap="xsmall"), st.container()
 
 
 def held(what: str) -> bool:
@@ -140,28 +144,42 @@ def heading(words: str) -> None:
     st.header(words, anchor=False)
 
 
-def spec_of(drawn: Any, follows: Setting | None) -> dict[str, Any]:
+def _followed(follows: Setting | None) -> tuple[str, int, int] | None:
+    """The slider's selector, what it reports at its first step, and the step that it is on."""
     if follows is None:
-        return drawn.spec
-    if len(follows.options) == 1:
-        # With one step there is no slider to follow.
-        return drawn.at(0)
+        return None
+    # With one step there is no slider to follow.
+    slider = f'[class*="st-key-{follows.name}__"] input[type="range"]' if len(follows.options) > 1 else ""
     # A slider over a range reports its value; any other, its position.
     first = follows.options.start if isinstance(follows.options, range) else 0
-    slider = f'[class*="st-key-{follows.name}__"] input[type="range"]'
-    return drawn.following(slider, first, follows.options.index(follows.value))
+    return slider, first, follows.options.index(follows.value) if slider else 0
+
+
+def _spec(drawn: Any, followed: tuple[str, int, int] | None) -> dict[str, Any]:
+    if followed is None:
+        return drawn.spec
+    slider, first, step = followed
+    return drawn.following(slider, first, step) if slider else drawn.at(step)
+
+
+def spec_of(drawn: Any, follows: Setting | None) -> dict[str, Any]:
+    return _spec(drawn, _followed(follows))
+
+
+def _figure(drawn: Any, followed: tuple[str, int, int] | None) -> None:
+    st.vega_lite_chart(_spec(drawn, followed), alt=drawn.alt)
+    show(drawn.below)
 
 
 def figure(builder: Callable[..., Any], *arguments: Hashable, follows: Setting | None = None) -> None:
     """A chart with its caption and numbers. One that `follows` a slider holds every step, and moves with the drag."""
     drawn = cached.drawing(builder, state.visit().text, *arguments)
-    st.vega_lite_chart(spec_of(drawn, follows), alt=drawn.alt)
-    show(drawn.below)
+    replay.fixed(_figure, drawn, _followed(follows))
 
 
 def block(builder: Callable[..., Any], *arguments: Hashable) -> None:
     """A table or flowchart."""
-    show(cached.drawing(builder, state.visit().text, *arguments))
+    replay.fixed(show, cached.drawing(builder, state.visit().text, *arguments))
 
 
 def scorecard(scores: Scores, who: str = "test", **values: object) -> None:
@@ -179,11 +197,8 @@ def link(page: str, label: str | None = None, **parameters: object) -> None:
         # Streamlit treats a link to the open page as no move at all.
         st.button(label or page, type="tertiary", key=f"to_{parameters}", on_click=state.replace, args=(parameters,))
     else:
-        st.page_link(
-            menu.pages(current.text.language)[page],
-            label=label,
-            query_params={name: str(value) for name, value in parameters.items()},
-        )
+        query = tuple((name, str(value)) for name, value in parameters.items())
+        replay.fixed(st.page_link, menu.pages(current.text.language)[page], label=label, query_params=query)
 
 
 def moved(page: str, **parameters: str) -> None:
@@ -228,6 +243,16 @@ def _code(text: Text, settings: dict[str, object]) -> None:
             link("data", text("code_data"), tab="download")
 
 
+def _caveats_and_maths(text: Text) -> None:
+    st.markdown(f"## {text('trust')}\n{text('caveat')}", anchors=False)
+    st.caption(text.sentences([text("standing"), text("not_advice")]))
+    st.expander(text("maths_title")).markdown(text("maths"))
+
+
+def _takeaways(text: Text) -> None:
+    st.markdown(f"## {text('take_away')}\n{text('takeaways')}\n\n{text('names')}", anchors=False)
+
+
 def close(**settings: object) -> None:
     """The caveats, the depth, the checks, what to take away and the way on.
 
@@ -235,14 +260,12 @@ def close(**settings: object) -> None:
     """
     text = state.visit().text
     if notes := _definitions(text, outline.DECLARED[text.page].terms) + _about_the_patients(text):
-        st.caption(text.sentences(notes))
+        replay.fixed(st.caption, text.sentences(notes))
     _seed(text)
-    st.markdown(f"## {text('trust')}\n{text('caveat')}", anchors=False)
-    st.caption(text.sentences([text("standing"), text("not_advice")]))
-    st.expander(text("maths_title")).markdown(text("maths"))
+    replay.fixed(_caveats_and_maths, text)
     _code(text, settings)
     asking.checks(text.page)
-    st.markdown(f"## {text('take_away')}\n{text('takeaways')}\n\n{text('names')}", anchors=False)
+    replay.fixed(_takeaways, text)
     if text.page in outline.NUMBERED:
         _way_on(text)
 

@@ -10,7 +10,7 @@ import streamlit as st
 
 from lib.charts import markup
 from lib.course.outline import ANY_CASE, NUMBERED
-from lib.server import deployment, guard, internals, savings, sessions, warmup
+from lib.server import deployment, guard, internals, replay, savings, sessions, warmup
 from lib.text import LANGUAGES, Text
 from lib.ui import cached, cases, controls, menu, state
 from lib.ui.ready import show
@@ -46,7 +46,7 @@ def _header(text: Text) -> None:
             if text.page in NUMBERED
             else ""
         )
-        show(markup.tag("span", where or _course_name(), css="tr-eyebrow"))
+        replay.fixed(show, markup.tag("span", where or _course_name(), css="tr-eyebrow"))
         if text.page in ("story", *ANY_CASE):
             cases.chooser(st.selectbox, label_visibility="collapsed", filter_mode=None, width=150)
         controls.one_of(
@@ -61,6 +61,15 @@ def _header(text: Text) -> None:
             filter_mode=None,
             width=125,
         )
+
+
+def _way_to_room(text: Text) -> None:
+    if (code := state.visit().progress.room) and text.page != "workshop":
+        workshop = menu.pages(text.language)["workshop"]
+        replay.fixed(st.page_link, workshop, label=text("to_room", code=code), query_params=(("tab", "join"),))
+    else:
+        # So that the page keeps its place when the browser tells of a room.
+        replay.fixed(st.empty)
 
 
 def show_faults() -> None:
@@ -84,16 +93,12 @@ def run() -> None:
     page = menu.navigate(state.language(), state.visit().deployment.hidden, state.visit().page)
     state.enter(page.url_path or "home", parameters)
     text = state.visit().text
-    st.set_page_config(page_title=f"{page.title} · {_course_name()}", layout="wide", initial_sidebar_state=250)
-    show(_styles(text.page == "workshop"))
+    title = f"{page.title} · {_course_name()}"
+    replay.fixed(st.set_page_config, page_title=title, layout="wide", initial_sidebar_state=250)
+    replay.fixed(show, _styles(text.page == "workshop"))
     browser.sync()
     _header(text)
-    # Always there, so that the page keeps its place when the browser tells of a room.
-    way_back = st.empty()
-    if (code := state.visit().progress.room) and text.page != "workshop":
-        way_back.page_link(
-            menu.pages(text.language)["workshop"], label=text("to_room", code=code), query_params={"tab": "join"}
-        )
+    _way_to_room(text)
     # The first visit may have to wait for UCI.
     with nullcontext() if cached.source.cache_info().currsize else st.spinner(text("working")):
         problem = cached.source()[1]

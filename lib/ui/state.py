@@ -101,7 +101,9 @@ _run = threading.local()
 def visit() -> Visit:
     session = internals.session_id()
     if not session or getattr(_run, "session", None) != session:
-        _run.session, _run.visit = session, st.session_state.setdefault("visit", Visit())
+        if "visit" not in st.session_state:
+            st.session_state["visit"] = Visit()
+        _run.session, _run.visit = session, st.session_state["visit"]
     return _run.visit
 
 
