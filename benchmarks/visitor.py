@@ -35,6 +35,7 @@ class View:
     primary_colour: str = ""
     theme: Any = None
     elements: list[tuple[str, Any]] = field(default_factory=list)
+    deltas: list[ForwardMsg] = field(default_factory=list)
 
     def all(self, kind: str) -> list[Any]:
         return [element for name, element in self.elements if name == kind]
@@ -73,6 +74,8 @@ class Visitor:
         await self.socket.send(request.SerializeToString())
         while not view.seconds:
             message = ForwardMsg.FromString(await self.socket.recv(decode=False))
+            if message.HasField("delta"):
+                view.deltas.append(message)
             element = message.delta.new_element
             if kind := element.WhichOneof("type"):
                 view.elements.append((kind, getattr(element, kind)))

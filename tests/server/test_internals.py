@@ -22,14 +22,19 @@ MARKS = sorted(
         if mark
     }
 )
+REACHING = {"internals.py", "savings.py", "sending.py", "replay.py", "probe.py", "launch.py"}
 # By module: the class, if any, and what we use of it.
 PYTHON = {
-    "runtime.runtime": "Runtime instance exists is_active_session get_app_session close_session media_file_mgr",
+    "runtime.runtime": "Runtime instance exists is_active_session get_app_session close_session media_file_mgr"
+    " _session_mgr _send_message disconnect_session",
     "runtime.app_session": "AppSession shutdown session_state _fragment_storage"
     " _call_soon_on_event_loop _enqueue_forward_msg _on_scriptrunner_event _message_enqueued_callback"
-    " _handle_scriptrunner_event_on_event_loop",
+    " _handle_scriptrunner_event_on_event_loop _create_scriptrunner flush_browser_queue _browser_queue"
+    " on_flushed_messages_sent",
+    "delta_generator": "DeltaGenerator _active_dg _cursor _form_data _creating_fragment_id",
+    "cursor": "Cursor delta_path lock_element open_block _transient_elements",
     "runtime.scriptrunner_utils.script_run_context": "ScriptRunContext session_id context_info"
-    " pages_manager uploaded_file_mgr shared is_history_navigation",
+    " pages_manager uploaded_file_mgr shared is_history_navigation enqueue _enqueue cached_message_hashes",
     "runtime.scriptrunner_utils.shared_run_state": "SharedRunState widget_ids_this_run",
     "runtime.state.safe_session_state": "SafeSessionState _state _lock _yield_callback on_script_will_rerun"
     " filtered_state",
@@ -73,7 +78,7 @@ def test_no_other_file_reaches_into_streamlit():
         return any(re.match(r"streamlit\.(runtime|proto|web)", module) for module in modules)
 
     sources = [*(path for path in OURS if path.suffix == ".py"), *(ROOT / "pages").glob("*.py")]
-    assert {path.name for path in sources if reaches(path)} == {"internals.py", "savings.py", "probe.py", "launch.py"}
+    assert {path.name for path in sources if reaches(path)} == REACHING
 
 
 def test_every_test_that_the_list_names_exists():
