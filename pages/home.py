@@ -22,7 +22,9 @@ with st.container(key="start", horizontal=True, gap="small"):
     if "story" not in hidden:
         lesson.link("story", text("start"), scene="meet")
     if last_read and last_read not in hidden:
-        lesson.link(last_read, text("resume", title=text(f"page.{last_read}")), **place.way_back())
+        # Not `lesson.link`, whose links are shared: these parameters come from the visitor's own address.
+        label = text("resume", title=text(f"page.{last_read}"))
+        st.page_link(menu.pages(text.language)[last_read], label=label, query_params=place.way_back())
 with st.container(gap="xsmall"):
     for page in outline.DOORS[1:]:
         if page not in hidden:

@@ -15,6 +15,8 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.secrets import Secrets
 from streamlit.runtime.state.safe_session_state import SafeSessionState
 
+from lib.server import sending
+
 # Among the page's hidden elements, just after its style sheet.
 _SIGNAL_PATH = (RootContainer.EVENT, 1)
 
@@ -134,7 +136,13 @@ def push_html(session_id: str, script_hash: str, html: str) -> None:
     message.delta.new_element.html.body = html
     message.metadata.delta_path[:] = _SIGNAL_PATH
     message.metadata.active_script_hash = script_hash
-    session._call_soon_on_event_loop(lambda: session._enqueue_forward_msg(message))
+
+    def send() -> None:
+        # If it arrived ahead of a run that is under way, the browser would clear it as a leftover.
+        sending.catch_up(session)
+        session._enqueue_forward_msg(message)
+
+    session._call_soon_on_event_loop(send)
 
 
 def closer(session_id: str) -> Callable[[], None] | None:

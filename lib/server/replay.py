@@ -23,7 +23,7 @@ _OVERHEAD_BYTES = 2000
 
 
 class _Recording(NamedTuple):
-    """`steps` says how many places the messages fill after each cursor."""
+    """`steps` says how far the messages move each cursor."""
 
     messages: Sequence[ForwardMsg]
     steps: Sequence[int]
@@ -48,10 +48,11 @@ class _Recordings:
 _RECORDINGS = _Recordings()
 
 
-def _context() -> ScriptRunContext | None:
+def _run_to_replay_in() -> ScriptRunContext | None:
     """None outside a run. Also None within a recording, which must see every message being built."""
     context = get_script_run_ctx()
-    return None if context is None or "enqueue" in vars(context) else context
+    is_recording = context is not None and "enqueue" in vars(context)
+    return None if is_recording else context
 
 
 def _place(cursors: Sequence[Cursor]) -> Hashable:
@@ -87,7 +88,7 @@ def _send(context: ScriptRunContext, recording: _Recording) -> None:
 
 def fixed(draw: Callable[..., object], *arguments: Hashable, **options: Hashable) -> None:
     """Draws words, links and pictures that depend on the arguments alone. `draw` must make no control."""
-    if (context := _context()) is None:
+    if (context := _run_to_replay_in()) is None:
         draw(*arguments, **options)
         return
     # A style sheet goes among the page's hidden elements, which have their own cursor.
@@ -108,12 +109,14 @@ def fixed(draw: Callable[..., object], *arguments: Hashable, **options: Hashable
 
 def container(**options: Any) -> DeltaGenerator:
     """Like `st.container`. Only the empty frame is sent again, so anything may go into it."""
-    if (context := _context()) is None:
+    if (context := _run_to_replay_in()) is None:
         return st._main.container(**options)
     parent = st._main._active_dg
     cursor: Any = parent._cursor
     key = container, *options.items(), _place([cursor])
-    if recording := _RECORDINGS.by_key.get(key):
+    recording, name = _RECORDINGS.by_key.get(key), options.get("key")
+    # A name that is used twice is left for Streamlit to refuse.
+    if recording and (name is None or context.shared.widget_user_keys_this_run.check_and_add(name)):
         _send(context, recording)
         frame = DeltaGenerator(cursor.root_container, cursor.open_block(), parent, "flex_container")
         frame._form_data, frame._creating_fragment_id = parent._form_data, ThreadState.get().fragment_id

@@ -3,7 +3,7 @@
 Like `internals.py`, this uses Streamlit's undocumented Python. docs/streamlit.md lists what.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from copy import deepcopy
 from functools import cache
 from typing import Any
@@ -20,6 +20,7 @@ from streamlit.runtime.state import SafeSessionState
 from lib.server import internals, replay, sending
 
 _COPY_THE_STATE = vars(SafeSessionState)["filtered_state"].fget
+_MAKE_PRESENTER = component.make_bidi_component_presenter
 
 
 def _read_the_theme_once() -> None:
@@ -53,6 +54,12 @@ def _copy_cursor(cursor: Cursor, memo: dict[int, Any]) -> Cursor:
     return twin
 
 
+def _present_only_events(events_id: str, *arguments: Any) -> Callable[[Any, Any], Any]:
+    """Streamlit defines a new class whenever a component's state is read. That is needed only to add its events."""
+    present = _MAKE_PRESENTER(events_id, *arguments)
+    return lambda value, session: present(value, session) if session._new_widget_state.get(events_id) else value
+
+
 class _ReadOnDemand(Mapping[str, Any]):
     """Each control makes Streamlit copy the whole session's state, only to look up its own key."""
 
@@ -77,9 +84,8 @@ def apply() -> None:
     SparseList.__class_getitem__ = classmethod(lambda cls, _: cls)  # type: ignore[attr-defined]
     # The menu hashes the name of every page four times in a run.
     page.calc_hash = cache(page.calc_hash)
-    # This defines a class whenever a component's state is read, so that a page could write to it. No page does.
-    component.make_bidi_component_presenter = lambda *arguments: None  # type: ignore[assignment]
-    # Replaced, and not just called, because each fragment makes a container of its own.
+    component.make_bidi_component_presenter = _present_only_events  # type: ignore[assignment]
+    # Streamlit's own code for a fragment calls `st.container` too.
     st.container = replay.container
     if internals.is_serving():
         _read_the_theme_once()

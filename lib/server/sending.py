@@ -19,22 +19,27 @@ from streamlit.runtime.scriptrunner import RerunData, ScriptRunnerEvent
 _GATHERING_SECONDS = 0.05
 # Streamlit drops a connection that has 500 messages waiting.
 _MOST_AT_ONCE = 200
-# A run that has already begun holds this only weakly, and would go silent if nothing else held it.
-_STREAMLITS_OWN = AppSession._on_scriptrunner_event
+# Kept alive for the run that began before `gather`. That run has only a weak reference to this method.
+_ORIGINAL_EVENT_HANDLER = AppSession._on_scriptrunner_event
+_REQUEST_RERUN = AppSession.request_rerun
 _CREATE_RUNNER = AppSession._create_scriptrunner
 
 
 @dataclass
 class _Gathered:
-    """One session's events, on their way to the event loop. `is_due` once a hand-over has been asked for."""
+    """One session's events, on their way to the event loop. `is_scheduled` while a hand-over is coming."""
 
     events: deque = field(default_factory=deque)
-    is_due: bool = False
+    is_scheduled: bool = False
     timer: asyncio.TimerHandle | None = None
 
 
 def _send_queued(session: AppSession) -> list[ForwardMsg]:
-    """On the event loop. It also stands in for `flush_browser_queue`, so that no message can overtake another."""
+    """On the event loop.
+
+    This also stands in for `flush_browser_queue`. It returns nothing for Streamlit's own sender to send, because with
+    two senders one message could overtake another.
+    """
     runtime, queue = Runtime.instance(), session._browser_queue
     if queue.is_empty() or not (connection := runtime._session_mgr.get_active_session_info(session.id)):
         return []
@@ -53,9 +58,11 @@ def _send_queued(session: AppSession) -> list[ForwardMsg]:
 def _hand_over(session: AppSession, gathered: _Gathered) -> None:
     """On the event loop."""
     # First, so that an event which comes from here on is either taken below or asks for another hand-over.
-    gathered.is_due = False
+    gathered.is_scheduled = False
     if gathered.timer:
         gathered.timer.cancel()
+    if not gathered.events:
+        return
     wake_the_sender, session._message_enqueued_callback = session._message_enqueued_callback, None
     try:
         while gathered.events:
@@ -72,7 +79,7 @@ def _hand_over(session: AppSession, gathered: _Gathered) -> None:
 
 def _hand_over_soon(session: AppSession, gathered: _Gathered) -> None:
     """On the event loop."""
-    gathered.is_due = True
+    gathered.is_scheduled = True
     gathered.timer = asyncio.get_running_loop().call_later(_GATHERING_SECONDS, _hand_over, session, gathered)
 
 
@@ -86,8 +93,8 @@ def _gather_event(session: AppSession, sender: Any, event: ScriptRunnerEvent, **
     gathered.events.append((sender, event, named))
     if event is ScriptRunnerEvent.SHUTDOWN:
         session._call_soon_on_event_loop(partial(_hand_over, session, gathered))
-    elif not gathered.is_due:
-        gathered.is_due = True
+    elif not gathered.is_scheduled:
+        gathered.is_scheduled = True
         session._call_soon_on_event_loop(partial(_hand_over_soon, session, gathered))
 
 
@@ -97,18 +104,30 @@ def _is_on_the_event_loop() -> bool:
     return False
 
 
-def _create_runner(session: AppSession, request: RerunData) -> None:
-    # Only `server.runOnSave` starts a run from another thread.
+def catch_up(session: AppSession) -> None:
+    """Sends what has been gathered, so that it stays ahead of whatever the event loop does next."""
+    # Only `server.runOnSave` asks for a run from another thread.
     if _is_on_the_event_loop():
-        gathered = _gathered_in(session)
-        # Once there is a new runner, Streamlit ignores whatever is left of the last one's events.
-        _hand_over(session, gathered)
-        # Asked for now, so that a short run need not interrupt the event loop until it ends.
-        _hand_over_soon(session, gathered)
+        _hand_over(session, _gathered_in(session))
+
+
+def _request_rerun(session: AppSession, client_state: Any) -> None:
+    """With `runner.fastReruns`, Streamlit is about to drop the runner, and to ignore what is left of its events."""
+    catch_up(session)
+    _REQUEST_RERUN(session, client_state)
+
+
+def _create_runner(session: AppSession, request: RerunData) -> None:
+    """The last runner may have ended since the request came, and Streamlit will now ignore its events too."""
+    catch_up(session)
+    if _is_on_the_event_loop():
+        # Scheduled now, so that a short run need not interrupt the event loop until it ends.
+        _hand_over_soon(session, _gathered_in(session))
     _CREATE_RUNNER(session, request)
 
 
 def gather() -> None:
     AppSession._on_scriptrunner_event = _gather_event  # type: ignore[assignment, method-assign]
+    AppSession.request_rerun = _request_rerun  # type: ignore[assignment, method-assign]
     AppSession._create_scriptrunner = _create_runner  # type: ignore[assignment, method-assign]
     AppSession.flush_browser_queue = _send_queued  # type: ignore[assignment, method-assign]

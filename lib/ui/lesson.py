@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -144,29 +144,36 @@ def heading(words: str) -> None:
     st.header(words, anchor=False)
 
 
-def _followed(follows: Setting | None) -> tuple[str, int, int] | None:
-    """The slider's selector, what it reports at its first step, and the step that it is on."""
+class _Followed(NamedTuple):
+    """`slider` is a selector, or None if there is only one step. `first` is what the slider reports at its start."""
+
+    slider: str | None
+    first: int
+    step: int
+
+
+def _followed(follows: Setting | None) -> _Followed | None:
     if follows is None:
         return None
-    # With one step there is no slider to follow.
-    slider = f'[class*="st-key-{follows.name}__"] input[type="range"]' if len(follows.options) > 1 else ""
+    if len(follows.options) == 1:
+        return _Followed(None, 0, 0)
     # A slider over a range reports its value; any other, its position.
     first = follows.options.start if isinstance(follows.options, range) else 0
-    return slider, first, follows.options.index(follows.value) if slider else 0
+    slider = f'[class*="st-key-{follows.name}__"] input[type="range"]'
+    return _Followed(slider, first, follows.options.index(follows.value))
 
 
-def _spec(drawn: Any, followed: tuple[str, int, int] | None) -> dict[str, Any]:
+def _spec(drawn: Any, followed: _Followed | None) -> dict[str, Any]:
     if followed is None:
         return drawn.spec
-    slider, first, step = followed
-    return drawn.following(slider, first, step) if slider else drawn.at(step)
+    return drawn.following(*followed) if followed.slider else drawn.at(followed.step)
 
 
 def spec_of(drawn: Any, follows: Setting | None) -> dict[str, Any]:
     return _spec(drawn, _followed(follows))
 
 
-def _figure(drawn: Any, followed: tuple[str, int, int] | None) -> None:
+def _figure(drawn: Any, followed: _Followed | None) -> None:
     st.vega_lite_chart(_spec(drawn, followed), alt=drawn.alt)
     show(drawn.below)
 

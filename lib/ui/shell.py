@@ -68,7 +68,7 @@ def _way_to_room(text: Text) -> None:
         workshop = menu.pages(text.language)["workshop"]
         replay.fixed(st.page_link, workshop, label=text("to_room", code=code), query_params=(("tab", "join"),))
     else:
-        # So that the page keeps its place when the browser tells of a room.
+        # A placeholder, so that later elements keep their positions when the link appears.
         replay.fixed(st.empty)
 
 

@@ -21,7 +21,8 @@ SERIOUS = """async scope => (await axe.run(scope, {resultTypes: ['violations']})
 
 def settle(page):
     page.wait_for_selector(f"{MAIN} h1", state="attached", timeout=90_000)
-    page.wait_for_timeout(250)
+    # Long enough for a run to be reported, which the server may put off for 50 ms.
+    page.wait_for_timeout(300)
     page.wait_for_selector('[data-testid="stApp"][data-test-script-state="notRunning"]', timeout=90_000)
     page.wait_for_function(f"""() => !document.querySelector('[data-testid="stSkeleton"], {CHART}:not(:has(svg))')""")
     return page

@@ -66,6 +66,7 @@ def test_a_question_is_added_and_edited_with_the_cursor_still_in_its_box(phone, 
 def test_a_returning_phone_that_joins_at_once_is_in_the_room_once(browse, relay, rooms, early):
     last, key = (rooms.open(secrets.token_hex(4)) for _ in range(2))
     page = tap(browse(f"{relay.url}/workshop?room={rooms.read(last).code}", width=390, has_touch=True), "Join")
+    expect(page.locator(MAIN)).to_contain_text("You are in room")
     page.goto(f"{relay.url}/importance")
     tap(settle(page), "This model relies on it to predict")
     assert eventually(lambda: rooms.read(last).participants[0].answers)

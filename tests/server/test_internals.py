@@ -29,13 +29,13 @@ PYTHON = {
     " _session_mgr _send_message disconnect_session",
     "runtime.app_session": "AppSession shutdown session_state _fragment_storage"
     " _call_soon_on_event_loop _enqueue_forward_msg _on_scriptrunner_event _message_enqueued_callback"
-    " _handle_scriptrunner_event_on_event_loop _create_scriptrunner flush_browser_queue _browser_queue"
+    " _handle_scriptrunner_event_on_event_loop _create_scriptrunner request_rerun flush_browser_queue _browser_queue"
     " on_flushed_messages_sent",
     "delta_generator": "DeltaGenerator _active_dg _cursor _form_data _creating_fragment_id",
     "cursor": "Cursor delta_path lock_element open_block _transient_elements",
     "runtime.scriptrunner_utils.script_run_context": "ScriptRunContext session_id context_info"
     " pages_manager uploaded_file_mgr shared is_history_navigation enqueue _enqueue cached_message_hashes",
-    "runtime.scriptrunner_utils.shared_run_state": "SharedRunState widget_ids_this_run",
+    "runtime.scriptrunner_utils.shared_run_state": "SharedRunState widget_ids_this_run widget_user_keys_this_run",
     "runtime.state.safe_session_state": "SafeSessionState _state _lock _yield_callback on_script_will_rerun"
     " filtered_state",
     "runtime.state.session_state": "SessionState _new_widget_state _old_state _key_id_mapper",

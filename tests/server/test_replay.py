@@ -6,6 +6,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.testing.v1 import AppTest
 
 from lib.server import replay
+from tests import support
 
 
 @pytest.fixture(autouse=True)
@@ -80,6 +81,11 @@ def test_a_frame_that_is_sent_again_holds_each_visitors_own_content():
         assert (words(app.main.children[0]), words(app)) == ([name], [name, "after"])
 
 
+def test_two_frames_with_one_key_are_refused_every_time():
+    for _ in range(2):
+        assert "same `key=" in visit(lambda: [replay.container(key="twice") for _ in range(2)]).exception[0].message
+
+
 def test_a_browser_that_has_a_large_part_is_sent_only_its_hash():
     sent = []
 
@@ -101,3 +107,10 @@ def test_what_is_kept_stays_within_its_bound(monkeypatch):
     assert words(visit(lambda: [replay.fixed(st.markdown, each) for each in paragraphs])) == paragraphs
     kept = [message.ByteSize() for each in replay._RECORDINGS.by_key.values() for message in each.messages]
     assert 0 < sum(kept) <= 50_000
+
+
+def test_the_way_back_takes_any_parameter_and_keeps_it_out_of_what_is_shared():
+    app = support.visit("home", support.visit("tree", note="private words", label="mine"))
+    [link] = [each.proto for each in app.get("page_link") if each.proto.label.startswith("Continue")]
+    assert "note=private+words" in link.query_string
+    assert "private words" not in repr(replay._RECORDINGS.by_key)

@@ -11,7 +11,7 @@ from tests.support import awaited
 
 WITHOUT = (
     "from lib import launch; from lib.server import replay, savings;"
-    " savings.apply = replay._context = lambda: None; launch.main()"
+    " savings.apply = replay._run_to_replay_in = lambda: None; launch.main()"
 )
 
 

@@ -21,13 +21,16 @@ from pathlib import Path
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from lib.server import savings, sending
+from lib.server import internals, savings, sending
 
 savings.apply()
 sending._GATHERING_SECONDS = 60
 task = st.query_params.get("task", "")
 for number in range(1200 if task == "many" else 1):
     st.markdown(f"{task} {number}")
+if task == "pushed":
+    internals.push_html(internals.session_id(), "", "news")
+    time.sleep(0.5)
 if task == "interrupted":
     Path(task).touch()
     while True:
@@ -47,11 +50,11 @@ if task == "lingering":
 """
 
 
-@pytest.fixture(scope="module")
-def app(tmp_path_factory):
+@pytest.fixture(scope="module", params=["--runner.fastReruns=false", "--runner.fastReruns=true"])
+def app(tmp_path_factory, request):
     folder = tmp_path_factory.mktemp("sending")
     (folder / "app.py").write_text(APP, encoding="utf-8")
-    command = [sys.executable, "-m", "streamlit", "run", "app.py", "--runner.fastReruns=false"]
+    command = [sys.executable, "-m", "streamlit", "run", "app.py", request.param]
     with serve(command=command, cwd=folder, PYTHONPATH=str(ROOT)) as server:
         yield server.port, folder
 
@@ -63,6 +66,15 @@ def test_a_page_of_more_elements_than_a_connection_can_hold_arrives_whole(app):
             return [each.body for each in (await person.open("", "task=many")).all("markdown")]
 
     assert awaited(bodies()) == [f"many {number}" for number in range(1200)]
+
+
+def test_a_push_does_not_overtake_the_run_that_is_under_way(app):
+    async def bodies():
+        async with asyncio.timeout(30), visitor(app[0]) as person:
+            await person.open("")
+            return [each.body for _, each in (await person.open("", "task=pushed")).elements]
+
+    assert awaited(bodies()) == ["pushed 0", "news"]
 
 
 @pytest.mark.parametrize("first", ["interrupted", "lingering"])
