@@ -66,13 +66,16 @@ async def open_room(server: Server) -> tuple[str, str]:
         return re.findall(r'tr-room-code">(\w+)', view.words)[0], key
 
 
-async def attend(server: Server, code: str, seed: int, until: float, roaming: bool = False) -> list[float]:
-    """Join, then act every five seconds or so: mostly the main control, sometimes an answer or another lesson."""
+async def attend(server: Server, code: str, seed: int, until: float, roaming: bool) -> tuple[float, list[float]]:
+    """Join, then act every five seconds or so: mostly the main control, sometimes an answer or another lesson.
+
+    Returns the seconds that joining took, and those of each action.
+    """
     async with visitor(server.port, seed) as person:
         chance, seconds = person.chance, []
         await asyncio.sleep(chance.uniform(0, PAUSE))
         await person.open("workshop", f"room={code}")
-        await person.press("Join")
+        joining = (await person.press("Join")).seconds
         await person.open(_IN_THE_ROOM[seed % len(_IN_THE_ROOM)], "guess=skip")
         language = chance.choice(list(LANGUAGES))
         while time.perf_counter() + (pause := chance.uniform(0, 2 * PAUSE)) < until:
@@ -88,7 +91,7 @@ async def attend(server: Server, code: str, seed: int, until: float, roaming: bo
             else:
                 await person.move("predict_" if roll < 0.2 else MAIN_CONTROL[person.page])
             seconds.append(person.view.seconds)
-        return seconds
+        return joining, seconds
 
 
 async def facilitate(server: Server, query: str, until: float) -> None:
@@ -103,8 +106,10 @@ async def facilitate(server: Server, query: str, until: float) -> None:
 async def full_room(server: Server, seconds: float, roaming: bool = False, people: int = 100) -> np.ndarray:
     (code, key), until = await open_room(server), time.perf_counter() + seconds
     host = asyncio.create_task(facilitate(server, key, until))
-    times = await asyncio.gather(*(attend(server, code, seed, until, roaming) for seed in range(people)))
+    visits = await asyncio.gather(*(attend(server, code, seed, until, roaming) for seed in range(people)))
+    joining, times = zip(*visits, strict=True)
     await host
+    print(f"  They all arrived within {PAUSE} s, and the slowest waited {max(joining):.1f} s to join.")
     return np.concatenate(times)
 
 

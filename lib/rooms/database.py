@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import tempfile
+import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -33,6 +34,7 @@ _TAUGHT = ("ALTER TABLE rooms ADD taught TEXT",)
 _STEPS = (SCHEMA, _PRESENTING, _TAUGHT)
 # Each file as it was when last found whole, or last written by this process.
 _WHOLE: dict[Path, tuple[int, ...]] = {}
+_WRITERS: dict[Path, threading.Lock] = {}
 
 
 class RoomError(Exception):
@@ -114,9 +116,26 @@ def stored_version(path: Path) -> int:
 
 
 @contextmanager
+def _turn_to_write(path: Path) -> Iterator[None]:
+    """SQLite keeps no queue for writers, and gives up on one that has waited, even if the others are getting through.
+
+    When a whole room joins at once, the wait can be long. So this gives up only if nobody has written meanwhile.
+    """
+    turn, last_written = _WRITERS.setdefault(path, threading.Lock()), _WHOLE.get(path)
+    while not turn.acquire(timeout=WAIT_SECONDS):
+        if _WHOLE.get(path) == last_written:
+            raise RoomError("store")
+        last_written = _WHOLE.get(path)
+    try:
+        yield
+    finally:
+        turn.release()
+
+
+@contextmanager
 def transaction(path: Path) -> Iterator[sqlite3.Connection]:
     """One writer at a time, so that a count checked is still true when it is acted on. Makes the file on first use."""
-    with _connected(path) as database:
+    with _turn_to_write(path), _connected(path) as database:
         database.execute("PRAGMA foreign_keys = ON")
         database.execute("BEGIN IMMEDIATE")
         for version in range(_checked_version(database, path), VERSION):

@@ -7,6 +7,8 @@ import stat
 import subprocess
 import sys
 import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from types import SimpleNamespace
 from unittest.mock import Mock
@@ -210,6 +212,19 @@ def test_reading_does_not_wait_for_a_writer(store, room, monkeypatch):
         assert store.answer(code, "ann", {"cause": 1}) == seed
         with refused("store"):
             store.answer(code, "ann", {"censoring": 1})
+
+
+def test_a_writer_waits_for_as_long_as_the_queue_is_moving(store, room, monkeypatch):
+    def write_slowly(number):
+        with database.transaction(store.path) as file:
+            file.execute("INSERT INTO reveals VALUES (?, ?)", (room[1], str(number)))
+            time.sleep(0.2)
+
+    # The last of the twenty waits twice as long as this.
+    monkeypatch.setattr(database, "WAIT_SECONDS", 2)
+    with ThreadPoolExecutor(20) as crowd:
+        list(crowd.map(write_slowly, range(20)))
+    assert store.read(room[0]).revealed == set(map(str, range(20)))
 
 
 def write_version_1(path):
