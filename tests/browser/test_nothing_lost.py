@@ -3,6 +3,7 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from lib.course import questions
@@ -70,7 +71,9 @@ def test_a_paper_outlasts_a_reload_a_locked_phone_and_a_reset(browse, relay):
     expect(choose(settle(page), "Your papers", "1. Sepsis <b>2031</b>").locator(ANSWERED)).to_have_count(len(LESSON_OF))
     # The other paper has no answers for the address to carry, and is not the last one changed.
     page.locator(".st-key-items").get_by_text("Yes").first.click()
-    reload(choose(settle(page), "Your papers", "2. A second"))
+    first = settle(page).url
+    expect(choose(page, "Your papers", "2. A second")).not_to_have_url(first)
+    reload(page)
     expect(title).to_have_value("A second")
     choose(page, "Your papers", "1. Sepsis <b>2031</b>")
     tap(page, "Delete").get_by_role("button", name="Delete this paper").click()
@@ -78,6 +81,7 @@ def test_a_paper_outlasts_a_reload_a_locked_phone_and_a_reset(browse, relay):
     assert not re.search("Sepsis|0.777", page.evaluate("localStorage['tree-rounds']"))
 
 
+@pytest.mark.long
 def test_ten_ticks_outlast_a_locked_phone_and_starting_again_holds_in_a_second_tab(browse, relay):
     page = browse(f"{relay.url}/quiz", width=390)
     for group in page.locator(MAIN).get_by_role("radiogroup").all():

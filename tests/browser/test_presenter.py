@@ -257,6 +257,7 @@ def test_the_fullest_report_and_a_record_of_attendance_each_print_on_one_page(ch
     page.close()
 
 
+@pytest.mark.long
 def test_a_teachers_rooms_outlast_a_second_tab_a_cut_link_and_a_store_that_is_down(browse, server, rooms):
     host = tap(browse(f"{server.url}/workshop?tab=lead"), "Open a room")
     code = host.locator(".tr-room-code")

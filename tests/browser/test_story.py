@@ -93,6 +93,7 @@ def from_disk(chromium, saved):
     assert errors == []
 
 
+@pytest.mark.long
 def test_the_page_needs_no_scrolling_and_no_server_and_keeps_its_place(browse, server):
     page, sent = browse(server.url, reduced_motion="reduce"), []
     page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))

@@ -3,6 +3,7 @@
 import re
 from itertools import product
 
+import pytest
 from playwright.sync_api import expect
 
 from lib.charts import appraise
@@ -40,6 +41,7 @@ def test_each_of_two_charts_follows_its_own_slider(browse, server):
     expect(curve).to_contain_text("8 still followed")
 
 
+@pytest.mark.long
 def test_the_kind_of_study_outlasts_a_reload_with_no_link(browse, server):
     page = tap(browse(f"{server.url}/appraise"), "Imaging")
     page.locator(".st-key-items").get_by_text("No", exact=True).nth(1).click()

@@ -30,6 +30,7 @@ def join(browse, link):
     return phone
 
 
+@pytest.mark.long
 def test_a_facilitator_two_participants_a_dead_connection_and_a_restart(browse, tmp_path, request):
     settings = {"port": free_port(), "TREE_ROUNDS_ROOMS": str(tmp_path / "kept.sqlite3"), "TREE_ROUNDS_WARM_UP": "off"}
     relay = Relay(settings["port"])
@@ -90,6 +91,7 @@ def test_the_qr_link_keeps_a_base_path_that_ends_in_a_pages_name(browse):
         expect(host.locator(MAIN)).to_contain_text(f"at {mounted.url}/heart-workshop/workshop")
 
 
+@pytest.mark.long
 def test_two_workers_behind_nginx_share_a_room_under_a_base_path(browse, proxy):
     port, workers = proxy
     host, link = open_room(browse, f"http://127.0.0.1:{port}/rounds")

@@ -48,7 +48,7 @@ def explore(app, seen=frozenset()):
     return checked
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", ["en", "zh-TW", pytest.param("zh-CN", marks=pytest.mark.long)])
 @pytest.mark.parametrize(("page", "tab"), VIEWS)
 def test_a_view_renders_at_every_extreme(page, tab, language, request):
     if page in (*outline.PARTS["papers"], "fairness"):

@@ -34,6 +34,7 @@ def start(project):
     return subprocess.run([sys.executable, "-m", "lib.run"], cwd=project, env=local, capture_output=True, text=True)
 
 
+@pytest.mark.long
 def test_set_up_recovers_from_each_way_of_failing(project):
     # Stopped before pip was in place.
     venv.create(project / ".venv", symlinks=True)
