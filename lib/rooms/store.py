@@ -7,7 +7,6 @@ import time
 import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from itertools import repeat
 from pathlib import Path
 
 from lib.course import plans, taught
@@ -112,7 +111,9 @@ class Store:
                 taken = {seed for [seed] in database.execute("SELECT seed FROM participants WHERE room = ?", (code,))}
                 if len(taken) >= MAX_PARTICIPANTS:
                     raise RoomError("full")
-                seed = next(seed for seed in map(secrets.randbelow, repeat(SEEDS)) if seed not in taken)
+                seed = secrets.randbelow(SEEDS)
+                while seed in taken:
+                    seed = secrets.randbelow(SEEDS)
                 database.execute("INSERT INTO participants VALUES (NULL, ?, ?, ?)", (code, learner, seed))
         # Outside the transaction, so that the wrong try is kept.
         if room is None:

@@ -27,8 +27,8 @@ REFRESH_SECONDS = 2
 ASKED = [
     each.name for page in outline.LESSONS for each in questions.select("prediction", "check", "judge", lesson=page)
 ]
-_REPLACED = [name for name, each in QUESTIONS.items() if each.replaced_by in ASKED]
-SHOW = Setting("show", (*ASKED, "splits", *COMPARISONS, *_REPLACED), ASKED[0])
+_RETIRED = [name for name, each in QUESTIONS.items() if each.replaced_by in ASKED]
+SHOW = Setting("show", (*ASKED, "splits", *COMPARISONS, *_RETIRED), ASKED[0])
 
 
 def _act(action: Callable[..., None], *arguments: str) -> None:
@@ -160,7 +160,7 @@ def _other_rooms() -> None:
 def _one_at_a_time(live: Room) -> None:
     text = state.visit().text
     # A replaced question is listed only in a room that answered it, or for a link that asks for it.
-    listed = [item for item in SHOW.options if item not in _REPLACED or live.answered(item) or item == SHOW.value]
+    listed = [item for item in SHOW.options if item not in _RETIRED or live.answered(item) or item == SHOW.value]
     listed = [item for item in listed if item not in QUESTIONS or QUESTIONS[item].is_asked_on(live.showing.plan.cohort)]
     item = controls.menu(
         replace(SHOW, options=listed, default=listed[0]), partial(_label, text), scope=str(len(listed))
