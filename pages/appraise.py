@@ -1,5 +1,6 @@
 from dataclasses import asdict
 from functools import partial
+from itertools import pairwise
 
 import streamlit as st
 
@@ -76,6 +77,7 @@ def questions() -> None:
     ask_for("paper", "title", text("paper"), max_chars=200)
     asked, answers = asked_of(controls.radio(KIND)), opened.answers
     options = [text(f"answer.{answer}") for answer in ANSWERS]
+    lesson_after = {item: asked[following] for item, following in pairwise(asked)}
     with st.container(key="items", gap="xsmall"):
         for number, (item, taught_in) in enumerate(asked.items(), start=1):
             label = text("item", number=number, ask=text(f"{item}.ask"), why=text(f"{item}.why"))
@@ -83,7 +85,9 @@ def questions() -> None:
             kept.radio(
                 item, f"entry_{entry}", label, options, chosen, partial(opened.record.put, entry), horizontal=True
             )
-            lesson.link(taught_in, text("see", title=text(f"page.{taught_in}")))
+            # Neighbours with the same lesson share one link.
+            if taught_in != lesson_after.get(item):
+                lesson.link(taught_in, text("see", title=text(f"page.{taught_in}")))
     offer_card()
 
 

@@ -70,10 +70,7 @@ def contest() -> None:
         for rival, lead in leads.items()
     )
     reading.markdown("\n\n".join([*verdicts, text("contest.about", patients=result.trained)]))
-    side, picture, _ = lesson.stage("leads")
-    side.markdown(text("contest.leads"))
-    with picture:
-        lesson.figure(charts.leads, result)
+    lesson.figure_beside(text("contest.leads"), charts.leads, result)
     lesson.scoreboard({model_name(name): scores for name, scores in result.scores.items()}, "folds")
 
 

@@ -72,14 +72,9 @@ def doubt() -> None:
     verdict = text(f"tested.{result.regime(shuffled)}", auc=result.tested.auc)
     reading.markdown(f"{top}\n\n{verdict}")
     lesson.scorecard(result.tested.scores)
-    side, picture, _ = lesson.stage("winners")
-    with side:
-        tally = cached.queued(named.winners(on))
-        st.markdown(
-            text("winners.reading", studies=len(explanations.DRAWS), patients=explanations.SHOWN, count=len(tally))
-        )
-    with picture:
-        lesson.figure(charts.winners, tally)
+    tally = cached.queued(named.winners(on))
+    said = text("winners.reading", studies=len(explanations.DRAWS), patients=explanations.SHOWN, count=len(tally))
+    lesson.figure_beside(said, charts.winners, tally)
 
 
 def order() -> None:

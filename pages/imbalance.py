@@ -93,10 +93,7 @@ def missing() -> None:
     numbers = text("missing.numbers", having=having.value, lacking=lacking.value, excess=result.excess)
     verdict = text.sentences([text(f"missing.{result.regime}"), numbers])
     reading.markdown(text(f"lacking.{kind}", present=result.present) + "\n\n" + verdict)
-    side, picture, _ = lesson.stage("kept")
-    side.markdown(text(f"kept.{kind}"))
-    with picture:
-        lesson.figure(charts.kept, result)
+    lesson.figure_beside(text(f"kept.{kind}"), charts.kept, result)
     lesson.scorecard(result.scores, "presence")
     lesson.reproduce("missing", GAP=test)
 

@@ -66,10 +66,7 @@ def advice() -> None:
     with picture:
         lesson.figure(charts.treated_and_not, therapy)
     reading.markdown(text(f"therapy.{study}", ratio=therapy.ratio, nodes=therapy.positive_nodes))
-    side, picture, _ = lesson.stage("ratios")
-    side.markdown(text("ratio.reading", adjusted=result.adjusted))
-    with picture:
-        lesson.figure(charts.three_ratios, result)
+    lesson.figure_beside(text("ratio.reading", adjusted=result.adjusted), charts.three_ratios, result)
     st.markdown(text("ladder"), anchors=False)
     lesson.reproduce("advice")
 

@@ -47,27 +47,21 @@ def too_good() -> None:
     reading.markdown(text("reading.leaks" if model.leaks else "reading.honest", auc=model.validation.auc))
     score(results)
     if not lesson.held("reliance"):
-        side, picture, _ = lesson.stage("reliance")
         reliance = "reliance.far_ahead" if model.top_stands_out else "reliance.reading"
-        side.markdown(text(reliance, top=wording.name(text, model.top), shares=model.top_shares))
-        with picture:
-            lesson.figure(charts.reliance, model)
+        said = text(reliance, top=wording.name(text, model.top), shares=model.top_shares)
+        lesson.figure_beside(said, charts.reliance, model)
     lesson.reproduce("too_good", KNOWN=list(known))
 
 
 def why() -> None:
     days = cached.quick(leakage.follow_up, cohort)
-    side, picture, _ = lesson.stage()
-    side.markdown(text("why.reading", days=days, name=wording.name(text, cohort.known_later[0])))
-    with picture:
-        lesson.figure(charts.follow_up, cohort)
+    said = text("why.reading", days=days, name=wording.name(text, cohort.known_later[0]))
+    lesson.figure_beside(said, charts.follow_up, cohort)
     if is_heart_failure:
         st.markdown(text("why.censoring", early=days.censored_early, horizon=leakage.HORIZON_DAYS))
     results = models({"with": cohort.features, "without": cohort.known_in_time})
-    side, picture, _ = lesson.stage("compare")
-    side.markdown(text("why.compare", leaky=results["with"].validation.auc, honest=results["without"].validation.auc))
-    with picture:
-        lesson.figure(charts.roc_curves, tuple(results.items()))
+    said = text("why.compare", leaky=results["with"].validation.auc, honest=results["without"].validation.auc)
+    lesson.figure_beside(said, charts.roc_curves, tuple(results.items()))
     score(results)
     lesson.reproduce("why", LEAKS=list(cohort.known_later))
 

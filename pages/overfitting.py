@@ -72,15 +72,11 @@ def brakes() -> None:
 def splits() -> None:
     result = cached.queued(named.lottery(on))
     own = instability.ticket(on.cohort, on.seed)
-    side, picture, _ = lesson.stage()
-    side.markdown(text("lottery.reading", splits=len(result.tickets), lottery=result, own=own))
-    with picture:
-        lesson.figure(charts.ticket_spread, result, own)
-    side, picture, _ = lesson.stage("roots")
+    said = text("lottery.reading", splits=len(result.tickets), lottery=result, own=own)
+    lesson.figure_beside(said, charts.ticket_spread, result, own)
     first = "lottery.first" if len({*result.roots, own.root_feature}) > 1 else "lottery.same"
-    side.markdown(text(first, kinds=len({*result.roots, own.root_feature}), root=wording.name(text, own.root_feature)))
-    with picture:
-        lesson.figure(charts.root_tally, result)
+    said = text(first, kinds=len({*result.roots, own.root_feature}), root=wording.name(text, own.root_feature))
+    lesson.figure_beside(said, charts.root_tally, result)
     tickets = {"yours": own, "luckiest": result.best, "unluckiest": result.worst}
     total = len(result.tickets)
     lesson.scoreboard({text(f"ticket.{name}", splits=total): ticket.scores for name, ticket in tickets.items()})

@@ -137,10 +137,7 @@ def greedy() -> None:
 
 def beyond() -> None:
     result = cached.quick(quirks.reach, split, roles.trend)
-    side, picture, _ = lesson.stage()
-    side.markdown(text("reach.reading", youngest=result.youngest, oldest=result.oldest))
-    with picture:
-        lesson.figure(charts.reach, result)
+    lesson.figure_beside(text("reach.reading", youngest=result.youngest, oldest=result.oldest), charts.reach, result)
     lesson.scoreboard({text("reach.tree"): result.scores["tree"], text("model.logistic"): result.scores["logistic"]})
     lesson.reproduce("beyond", FEATURE=roles.trend, VALUES=result.values[result.tabled].tolist())
 

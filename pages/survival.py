@@ -110,25 +110,21 @@ def contest() -> None:
 
 def hazard() -> None:
     result = cached.queued(named.built_and_tested(on))
-    side, picture, _ = lesson.stage()
     ratio = result.ratios["grade"].value
     after = [survival_models.risk_after(risk, ratio) for risk in EXAMPLE_RISKS]
-    side.markdown(text("hazard.reading", ratio=ratio, before=EXAMPLE_RISKS, after=after))
-    with picture:
-        lesson.figure(model_charts.cox_ratios, result)
+    said = text("hazard.reading", ratio=ratio, before=EXAMPLE_RISKS, after=after)
+    lesson.figure_beside(said, model_charts.cox_ratios, result)
     report(result.tested[HORIZON.value], "cox")
     lesson.reproduce("hazard")
 
 
 def competing() -> None:
     result = cached.queued(named.competing(on))
-    side, picture, _ = lesson.stage()
     about = {"age": survival_models.OLDER, "years": survival_models.COMPETING_YEARS}
-    side.markdown(
-        text("competing.reading", result=result, wrong=result.as_censored[-1], right=result.as_competing[-1], **about)
+    said = text(
+        "competing.reading", result=result, wrong=result.as_censored[-1], right=result.as_competing[-1], **about
     )
-    with picture:
-        lesson.figure(model_charts.competing_risks, result)
+    lesson.figure_beside(said, model_charts.competing_risks, result)
     lesson.reproduce("competing")
 
 

@@ -39,10 +39,7 @@ def threshold() -> None:
             notes.append(text(f"promise.{name}", promised=result.training[percent], scores=scores))
     st.markdown(text.sentences(notes))
     lesson.scorecard(scores)
-    side, picture, _ = lesson.stage("roc")
-    side.markdown(text("roc.reading", auc=result.auc))
-    with picture:
-        lesson.figure(charts.roc_point, result, MODEL.value, follows=THRESHOLD)
+    lesson.figure_beside(text("roc.reading", auc=result.auc), charts.roc_point, result, MODEL.value, follows=THRESHOLD)
     lesson.reproduce("threshold")
 
 

@@ -30,10 +30,7 @@ def read() -> None:
     st.markdown(text.sentences([reading, text("odd_label")]) if has_odd_label else reading)
     if not lesson.held("scorecard"):
         lesson.scorecard(fitted.test_scores)
-    side, picture, _ = lesson.stage()
-    side.markdown(text("leaves.reading", leaf=fitted.smallest_leaf))
-    with picture:
-        lesson.figure(charts.leaf_certainty, fitted.root)
+    lesson.figure_beside(text("leaves.reading", leaf=fitted.smallest_leaf), charts.leaf_certainty, fitted.root)
     lesson.reproduce("read")
 
 
@@ -77,12 +74,10 @@ def follow() -> None:
 
 def surprise() -> None:
     fitted, counts = cached.at_once(named.fitted(on, DEPTH.value)), cached.quick(tree.chest_pain, on.cohort)
-    side, picture, _ = lesson.stage()
     root = "pain" if fitted.root_feature == "cp" else "other"
-    side.markdown(text(f"pain.root.{root}", root=wording.name(text, fitted.root_feature)))
-    side.markdown(text("pain.reading", fourth=counts.disease[4], first=counts.disease[1]))
-    with picture:
-        lesson.figure(charts.disease_by_chest_pain, counts)
+    opening = text(f"pain.root.{root}", root=wording.name(text, fitted.root_feature))
+    reading = text("pain.reading", fourth=counts.disease[4], first=counts.disease[1])
+    lesson.figure_beside(f"{opening}\n\n{reading}", charts.disease_by_chest_pain, counts)
     st.markdown(text("pain.accounts", fourth=counts.exercise_angina[4], first=counts.exercise_angina[1]))
     lesson.reproduce("surprise")
     lesson.scorecard(fitted.test_scores)

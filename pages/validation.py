@@ -62,10 +62,8 @@ def why() -> None:
     result = cached.quick(validation.hospitals, cached.tables())
     st.markdown(text("mix.patients", lowest=result.prevalences[0], highest=result.prevalences[-1]))
     lesson.block(charts.case_mix, result)
-    side, picture, _ = lesson.stage()
-    side.markdown(text("mix.tests", zeros=result.sites["switzerland"].zero_cholesterol))
-    with picture:
-        lesson.figure(charts.missing_map, result)
+    said = text("mix.tests", zeros=result.sites["switzerland"].zero_cholesterol)
+    lesson.figure_beside(said, charts.missing_map, result)
     choose_predictors()
     lesson.scoreboard({charts.site_label(text, site): each.scores for site, each in journey().sites.items()}, "sites")
     lesson.reproduce("why")

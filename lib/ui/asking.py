@@ -69,11 +69,16 @@ def _which_counts(question: Question) -> str:
     return text("first_counts", option=text(f"{question.name}.option{current.progress.answers[question.name]}"))
 
 
-def ask_and_explain(question: Question, showing: Showing | None = None) -> None:
-    # One frame, so that an explanation appearing does not move the questions after it.
-    with st.container(gap="xsmall"):
-        if said := _response(question, ask(question), showing or room.showing()):
-            replay.fixed(st.markdown, said)
+def _explain(said: str, *, keeps_place: bool = True) -> None:
+    """An empty place is kept because a control that changes its position can lose a tap."""
+    if said:
+        replay.fixed(st.markdown, said)
+    elif keeps_place:
+        replay.fixed(st.empty)
+
+
+def ask_and_explain(question: Question, showing: Showing | None = None, *, is_last: bool = False) -> None:
+    _explain(_response(question, ask(question), showing or room.showing()), keeps_place=not is_last)
 
 
 def is_waiting() -> bool:
@@ -109,19 +114,17 @@ def prediction(lesson: str) -> None:
     current = state.visit()
     text = current.text.of("questions")
     for question in questions.select("prediction", lesson=lesson, case=current.case_name):
-        with st.container(gap="xsmall"):
-            chosen = ask(question, label=text("predict", question=text(f"{question.name}.ask")), horizontal=True)
-            current.awaits_guess = is_waiting()
-            if current.awaits_guess:
-                st.button(text("skip"), type="tertiary", key="skip", on_click=_GUESS.set, args=("skip",))
-                return
-            showing = room.showing()
-            said = _response(question, chosen, showing)
-            if not said and _GUESS.value == "skip" and not showing.holds_back(question.name):
-                said = f"> {_answer(question)}"
-            if said:
-                # A lesson whose picture for it is not on the first tab says where it is.
-                replay.fixed(st.markdown, f"{said}\n\n{current.text('noted')}" if "noted" in current.text else said)
+        chosen = ask(question, label=text("predict", question=text(f"{question.name}.ask")), horizontal=True)
+        current.awaits_guess = is_waiting()
+        if current.awaits_guess:
+            st.button(text("skip"), type="tertiary", key="skip", on_click=_GUESS.set, args=("skip",))
+            return
+        showing = room.showing()
+        said = _response(question, chosen, showing)
+        if not said and _GUESS.value == "skip" and not showing.holds_back(question.name):
+            said = f"> {_answer(question)}"
+        # A lesson whose picture for it is not on the first tab says where it is.
+        _explain(f"{said}\n\n{current.text('noted')}" if said and "noted" in current.text else said)
 
 
 def checks(lesson: str) -> None:
@@ -133,5 +136,5 @@ def checks(lesson: str) -> None:
     showing = room.showing() if is_begun else Showing()
     replay.fixed(st.markdown, f"## {current.text('check')}", anchors=False)
     for question in asked:
-        ask_and_explain(question, showing)
+        ask_and_explain(question, showing, is_last=question is asked[-1])
     room.notice()

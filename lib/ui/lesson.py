@@ -129,8 +129,10 @@ def choice(name: str, *bodies: Callable[[], None]) -> None:
 
 def stage(name: str = "") -> tuple[DeltaGenerator, DeltaGenerator, DeltaGenerator]:
     """Places for the control, the picture and the reading. A tab's second stage needs a name."""
-    with st.container(key=f"stage{name}"):
-        return st.container(), st.container(gap="xsmall"), st.container()
+    frame = st.container(key=f"stage{name}")
+    with frame:
+        # The reading comes last, so it needs no frame of its own.
+        return st.container(), st.container(gap="xsmall"), frame
 
 
 def held(what: str) -> bool:
@@ -182,6 +184,15 @@ def figure(builder: Callable[..., Any], *arguments: Hashable, follows: Setting |
     """A chart with its caption and numbers. One that `follows` a slider holds every step, and moves with the drag."""
     drawn = cached.drawing(builder, state.visit().text, *arguments)
     replay.fixed(_figure, drawn, _followed(follows))
+
+
+def figure_beside(
+    words: str, builder: Callable[..., Any], *arguments: Hashable, follows: Setting | None = None
+) -> None:
+    """A stage that has no control. A tab can show each `builder` this way once."""
+    with st.container(key=f"beside_{builder.__name__}"):
+        st.markdown(words)
+        figure(builder, *arguments, follows=follows)
 
 
 def block(builder: Callable[..., Any], *arguments: Hashable) -> None:
@@ -251,8 +262,8 @@ def _code(text: Text, settings: dict[str, object]) -> None:
 
 
 def _caveats_and_maths(text: Text) -> None:
-    st.markdown(f"## {text('trust')}\n{text('caveat')}", anchors=False)
-    st.caption(text.sentences([text("standing"), text("not_advice")]))
+    standing = text.sentences([text("standing"), text("not_advice")])
+    st.markdown(f"## {text('trust')}\n{text('caveat')}\n\n:small[{standing}]", anchors=False)
     st.expander(text("maths_title")).markdown(text("maths"))
 
 

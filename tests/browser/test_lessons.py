@@ -199,6 +199,7 @@ def test_the_handout_has_no_answers_and_the_key_has(browse, server):
     assert f"{server.url}/?lang=zh-TW" in download(tap(page, text("tab.kit")), text("kit.handout"))
 
 
+@pytest.mark.long
 def test_the_patients_are_chosen_by_touch_and_outlast_back_a_reload_and_a_new_visit(browse, server):
     page = browse(f"{server.url}/story?scene=2", width=320, has_touch=True)
     expect(page.locator(".story .control")).to_contain_text("Peak heart rate")
@@ -214,3 +215,22 @@ def test_the_patients_are_chosen_by_touch_and_outlast_back_a_reload_and_a_new_vi
     settle(page).goto(server.url)
     page.get_by_role("link", name="Continue:").tap()
     expect(page.locator("h1")).to_contain_text("will die")
+
+
+def test_words_stand_beside_their_picture_on_a_laptop_and_around_it_on_a_phone(browse, server):
+    def boxes(frame):
+        return [part.bounding_box() for part in page.locator(f'[class*="st-key-{frame}"] > *').all()]
+
+    def gap(upper, lower):
+        return round(lower["y"] - upper["y"] - upper["height"])
+
+    page = browse(f"{server.url}/thresholds?guess=skip")
+    (control, picture, reading), (words, chart, caption) = boxes("stage"), boxes("beside_")
+    assert (picture["y"], reading["x"], gap(control, reading)) == (control["y"], control["x"], 16)
+    assert (chart["y"], caption["x"], gap(chart, caption)) == (words["y"], picture["x"], 8)
+    assert chart["x"] == picture["x"] > control["x"] + control["width"]
+
+    page.set_viewport_size({"width": 390, "height": 800})
+    settle(page)
+    (control, picture, reading), (words, chart, caption) = boxes("stage"), boxes("beside_")
+    assert [gap(picture, control), gap(control, reading), gap(words, chart), gap(chart, caption)] == [16, 16, 16, 8]
