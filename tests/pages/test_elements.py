@@ -3,25 +3,28 @@
 import pytest
 from streamlit.testing.v1.element_tree import Block, Widget
 
-from lib.course import questions
+from lib.course import outline, questions
 from lib.course.appraisal import KINDS, asked_of
 from tests.support import ran, visit, widget
 
-# What commit 9be8432 sent for each lesson's first tab, with the guess skipped. Frames count too.
-RELEASED = {
-    "tree": 50,
-    "splits": 50,
-    "overfitting": 48,
-    "forest": 45,
-    "importance": 46,
-    "leakage": 53,
-    "thresholds": 57,
-    "validation": 49,
-    "appraise": 68,
-    "boosting": 47,
-    "imbalance": 58,
-    "paper": 47,
-    "explanations": 46,
+# For the first tab, with the guess skipped. Frames count too. Raise one only for something that a reader needs.
+MOST_ELEMENTS = {
+    "tree": 44,
+    "splits": 46,
+    "overfitting": 43,
+    "forest": 41,
+    "importance": 41,
+    "leakage": 46,
+    "thresholds": 50,
+    "validation": 44,
+    "appraise": 65,
+    "boosting": 41,
+    "explanations": 40,
+    "imbalance": 52,
+    "paper": 42,
+    "survival": 51,
+    "fairness": 43,
+    "impact": 41,
 }
 
 
@@ -44,10 +47,10 @@ def answered(app, lesson):
     return app
 
 
-@pytest.mark.parametrize("lesson", RELEASED)
-def test_a_lesson_sends_fewer_elements_than_the_release_did(lesson):
+@pytest.mark.parametrize("lesson", outline.DECLARED)
+def test_a_lesson_sends_no_more_elements_than_it_needs(lesson):
     app = visit(lesson, guess="skip")
-    assert sent(app) <= RELEASED[lesson] - 3
+    assert sent(app) <= MOST_ELEMENTS[lesson]
     # An explanation takes the place that was kept for it. Only the last has none.
     assert sent(app) + 1 == sent(answered(app, lesson))
 
