@@ -234,6 +234,8 @@ def write_url() -> None:
         del url["guess"]
     if current.page == "story" and SCENE in st.query_params:
         url[SCENE] = st.query_params[SCENE]
-    if (current.touched or not (current.is_first_run and st.context.url)) and url != st.query_params.to_dict():
+    # After Back, a late answer for the page that was left may have written its own settings into the address.
+    is_in_doubt = url != st.query_params.to_dict() or internals.came_by_back_or_forward()
+    if is_in_doubt and (current.touched or not (current.is_first_run and st.context.url)):
         st.query_params.from_dict(url)
     current.touched = current.is_first_run = False

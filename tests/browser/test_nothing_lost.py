@@ -143,6 +143,33 @@ def test_back_takes_one_step_to_an_address_that_reproduces_the_page(browse, serv
     expect(tap(page, Text("zh-CN", "tree")("tab.follow")).locator(".st-key-split")).to_contain_text("42")
 
 
+@pytest.mark.parametrize(
+    "act",
+    [
+        lambda page: page.get_by_role("radiogroup").last.locator("label").first.click(),
+        lambda page: page.get_by_role("slider").press("ArrowRight"),
+        lambda page: page.get_by_role("link", name="2. How it picks").click(),
+    ],
+    ids=["answer", "slider", "menu"],
+)
+def test_back_is_not_undone_by_a_late_answer_for_the_page_just_left(browse, relay, act):
+    page = browse(f"{relay.url}/tree?depth=2")
+    page.wait_for_function("window.treeRoundsTab")
+    expect(go(page, "3. ")).to_have_url(f"{relay.url}/overfitting")
+    steps = page.evaluate("history.length")
+    with relay.lagging():
+        act(page)
+        # Time for the server to answer each, so that both answers are on their way.
+        page.wait_for_timeout(1500)
+        page.go_back()
+        page.wait_for_timeout(500)
+    expect(page.locator("h1")).to_contain_text("Ask a tree")
+    expect(settle(page)).to_have_url(f"{relay.url}/tree?depth=2")
+    assert page.evaluate("history.length") == steps
+    page.go_forward()
+    expect(page.locator("h1")).to_contain_text("a bigger tree")
+
+
 def test_a_tab_keeps_the_last_tabs_setting_and_outlasts_back_a_reload_and_the_code_opening(browse, server):
     page, words = browse(f"{server.url}/overfitting?guess=skip"), Text("en", "overfitting")
     shown = page.get_by_role("tab", selected=True)
